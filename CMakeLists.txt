@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(Orrery VERSION 0.1.0 DESCRIPTION "A procedural universe streaming server" LANGUAGES CXX)
+
+option(ORRERY_BUILD_PROGRAM "Build the server and the orrery program, and not the core alone" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_BUILD_TESTS "Build the tests" OFF)
+option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/compile_options.cmake)
+
+add_subdirectory(procedural)
+
+if(ORRERY_BUILD_PROGRAM)
+  add_subdirectory(cli)
+endif()
+
+if(ORRERY_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,161 @@
+#include "cli/command.h"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <type_traits>
+
+#include "cli/console.h"
+#include "procedural/base/json.h"
+#include "procedural/base/json_writer.h"
+#include "procedural/base/text.h"
+
+namespace orrery::cli {
+namespace {
+
+Option with_environment(CLI::Option* option) {
+  if (!option->get_lnames().empty()) {
+    std::string variable = "ORRERY_";
+    for (const char c : option->get_lnames().front()) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    option->envname(variable);
+  }
+  return Option(option);
+}
+
+// Numbers are read here, since CLI11 takes 010 for eight and "nan" for a number.
+template <typename Value>
+Value read_value(const std::string& names, const std::string& text) {
+  if constexpr (std::is_same_v<Value, std::string>) {
+    return text;
+  } else {
+    constexpr bool kWhole = std::is_integral_v<Value>;
+    const std::optional<double> number = parse_decimal(text);
+    if (!number || (kWhole && (std::floor(*number) != *number || std::abs(*number) > 0x1p53))) {
+      throw CLI::ValidationError(
+          names, in_quotes(text) + (kWhole ? " is not a whole number" : " is not a number such as 12 or -0.5"));
+    }
+    return static_cast<Value>(*number);
+  }
+}
+
+template <typename Value, typename Target>
+CLI::Option* add_single(CLI::App& app, const std::string& names, Target& target, const std::string& help) {
+  const auto store = [names, &target](const std::string& text) { target = read_value<Value>(names, text); };
+  return app.add_option_function<std::string>(names, store, help)
+      ->type_name(std::is_same_v<Value, std::string> ? "TEXT" : "N");
+}
+
+template <typename Value>
+CLI::Option* add(CLI::App& app, const std::string& names, Value& target, const std::string& help) {
+  CLI::Option* option = add_single<Value>(app, names, target, help);
+  if constexpr (std::is_same_v<Value, std::string>) {
+    return option->default_str(target);
+  } else {
+    return option->default_str(number_text(static_cast<double>(target)));
+  }
+}
+
+template <typename Value>
+CLI::Option* add(CLI::App& app, const std::string& names, std::optional<Value>& target, const std::string& help) {
+  return add_single<Value>(app, names, target, help);
+}
+
+CLI::Option* add(CLI::App& app, const std::string& names, std::vector<std::string>& target, const std::string& help) {
+  // CLI11 would split a value such as [a,b] into two where an option may take several at once.
+  CLI::Option* option = app.add_option(names, target, help);
+  return names.starts_with('-') ? option->allow_extra_args(false) : option;
+}
+
+// CLI11 says only that a command is required. Name the word that is none.
+std::string explain(const CLI::App& app, const CLI::ParseError& error, int argc, const char* const* argv) {
+  if (!app.get_subcommands().empty()) {
+    return std::string(error.what()) + "; see 'orrery " + app.get_subcommands().front()->get_name() + " --help'";
+  }
+  if (argc < 2) return "name a command; 'orrery --help' lists them";
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
+  const std::optional<std::string_view> nearest = nearest_word(argv[1], names);
+  return in_quotes(argv[1]) + " is no command; " +
+         (nearest ? "did you mean " + in_quotes(*nearest) + "?" : "'orrery --help' lists them");
+}
+
+}  // namespace
+
+Option& Option::required() {
+  option_->required();
+  return *this;
+}
+
+Option& Option::one_of(const std::vector<std::string>& choices) {
+  const std::string listed = CLI::detail::join(choices, ", ");
+  option_->type_name(CLI::detail::join(choices, "|"))->check([choices, listed](const std::string& text) {
+    const bool known = std::find(choices.begin(), choices.end(), text) != choices.end();
+    return known ? std::string() : in_quotes(text) + " is not one of " + listed;
+  });
+  return *this;
+}
+
+Option& Option::within(double low, double high) {
+  option_->check([low, high](const std::string& text) {
+    const std::optional<double> number = parse_decimal(text);
+    if (number && *number >= low && *number <= high) return std::string();
+    return in_quotes(text) + " is not a number from " + number_text(low) + " to " + number_text(high);
+  });
+  return *this;
+}
+
+Option& Option::value_name(const std::string& name) {
+  option_->type_name(name);
+  return *this;
+}
+
+bool Option::given() const { return option_->count() > 0; }
+
+Command Command::subcommand(const std::string& name, const std::string& description) {
+  return {app_->add_subcommand(name, description), chosen_};
+}
+
+template <typename T>
+Option Command::option(const std::string& names, T& target, const std::string& help) {
+  return with_environment(add(*app_, names, target, help));
+}
+template Option Command::option(const std::string&, std::string&, const std::string&);
+template Option Command::option(const std::string&, std::int64_t&, const std::string&);
+template Option Command::option(const std::string&, double&, const std::string&);
+template Option Command::option(const std::string&, std::optional<std::string>&, const std::string&);
+template Option Command::option(const std::string&, std::optional<std::int64_t>&, const std::string&);
+template Option Command::option(const std::string&, std::optional<double>&, const std::string&);
+template Option Command::option(const std::string&, std::vector<std::string>&, const std::string&);
+
+Option Command::flag(const std::string& names, bool& target, const std::string& help) {
+  return with_environment(app_->add_flag(names, target, help));
+}
+
+void Command::footer(const std::string& text) { app_->footer(text); }
+
+void Command::on_run(std::function<Exit()> action) {
+  // A command's callback comes after its subcommand's, which has then been chosen already.
+  app_->callback([chosen = chosen_, action = std::move(action)] {
+    if (!*chosen) *chosen = action;
+  });
+}
+
+Exit Command::run_program(int argc, const char* const* argv, const std::function<void(Command&)>& declare) {
+  CLI::App app("Generates a procedural universe and streams it.", "orrery");
+  app.set_version_flag("--version", ORRERY_VERSION);
+  app.require_subcommand(1);
+  std::function<Exit()> chosen;
+  Command program(&app, &chosen);
+  declare(program);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    return Exit::done;
+  } catch (const CLI::ParseError& error) {
+    return called_wrongly(explain(app, error, argc, argv));
+  }
+  if (!chosen) return called_wrongly("name a subcommand; add --help to list them");
+  return finish_output(chosen());
+}
+
+}  // namespace orrery::cli

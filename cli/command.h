@@ -1,0 +1,61 @@
+// Declares commands and their options. It keeps CLI11, which is slow to compile, inside one file.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace orrery::cli {
+
+enum class Exit : std::uint8_t { done = 0, failed = 1, called_wrongly = 2 };
+
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+
+  Option& required();
+  Option& one_of(const std::vector<std::string>& choices);
+  Option& within(double low, double high);
+  // What the help calls the value, such as FILE.
+  Option& value_name(const std::string& name);
+  // Whether the command line or the environment gave it.
+  bool given() const;
+
+ private:
+  CLI::Option* option_;
+};
+
+class Command {
+ public:
+  Command subcommand(const std::string& name, const std::string& description);
+
+  // `names` is "--long", "-s,--long" or, for a positional argument, "NAME". Each long option is also read from the
+  // environment: --cache-mb from ORRERY_CACHE_MB. T is std::string, std::int64_t, double, a std::optional of one of
+  // them, or std::vector<std::string>. The value that `target` holds now is the default.
+  template <typename T>
+  Option option(const std::string& names, T& target, const std::string& help);
+  Option flag(const std::string& names, bool& target, const std::string& help);
+  void footer(const std::string& text);
+
+  // Runs after the whole command line has been read. It must keep the options' targets alive.
+  void on_run(std::function<Exit()> action);
+
+  // Lets `declare` add the commands, reads the command line, and runs the one chosen.
+  static Exit run_program(int argc, const char* const* argv, const std::function<void(Command&)>& declare);
+
+ private:
+  Command(CLI::App* app, std::function<Exit()>* chosen) : app_(app), chosen_(chosen) {}
+
+  CLI::App* app_;
+  std::function<Exit()>* chosen_;
+};
+
+}  // namespace orrery::cli

@@ -1,0 +1,10 @@
+// Each function declares one command, and lives in the file of that command's name.
+#pragma once
+
+#include "cli/command.h"
+
+namespace orrery::cli {
+
+void add_seed(Command& program);
+
+}  // namespace orrery::cli

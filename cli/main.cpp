@@ -1,0 +1,15 @@
+#include <exception>
+#include <string>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+
+int main(int argc, char** argv) {
+  using namespace orrery::cli;
+  const auto declare = [](Command& program) { add_seed(program); };
+  try {
+    return static_cast<int>(Command::run_program(argc, argv, declare));
+  } catch (const std::exception& error) {
+    return static_cast<int>(failed(std::string("internal: ") + error.what()));
+  }
+}

@@ -1,0 +1,29 @@
+// The flags that choose the universe, which every command takes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cli/command.h"
+#include "procedural/universe.h"
+
+namespace orrery::cli {
+
+class UniverseFlags {
+ public:
+  void declare(Command& command);
+
+  // Null after the cause has been printed; `status` is then the one to exit with.
+  struct Opened {
+    std::shared_ptr<const Universe> universe;
+    Exit status = Exit::done;
+  };
+  Opened open(UniverseOptions options = {}) const;
+
+ private:
+  std::optional<std::string> seed_;
+  std::string simd_ = "auto";
+};
+
+}  // namespace orrery::cli

@@ -1,0 +1,21 @@
+# The options that every Orrery target is compiled with.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(ORRERY_CCACHE ccache)
+  if(ORRERY_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${ORRERY_CCACHE})
+  endif()
+endif()
+
+# The float flags come after the user's own on the command line, so they win. A fused multiply-add rounds once where
+# the source rounds twice, and would change the bytes on the CPUs that have one.
+function(orrery_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+  if(ORRERY_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()

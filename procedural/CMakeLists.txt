@@ -1,0 +1,8 @@
+# The generator. It needs only the standard library and Highway's headers, starts no thread and opens no file.
+add_library(orrery_procedural STATIC)
+orrery_compile_options(orrery_procedural)
+target_compile_options(orrery_procedural PRIVATE -fno-exceptions)
+set_target_properties(orrery_procedural PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+add_subdirectory(base)
+add_subdirectory(terrain)

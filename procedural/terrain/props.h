@@ -1,0 +1,37 @@
+// Rocks, boulders and trees: things that stand on the ground, each with one stable address.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "procedural/base/address.h"
+#include "procedural/base/quat.h"
+#include "procedural/terrain/ground_facts.h"
+
+namespace orrery {
+
+class Terrain;
+
+struct PropLevel {
+  std::string_view kind;
+  int level;
+};
+
+// The kinds that a body has and the one level at which each lives, sorted by kind.
+std::vector<PropLevel> prop_levels(const GroundFacts& facts);
+
+struct Prop {
+  std::uint32_t ordinal = 0;
+  Vec3 position_m;   // Its foot, in the body's axes.
+  Quat orientation;  // Takes the prop's axes, with +Y up, to the body's.
+  double size_m = 0;
+};
+
+// The props of a prop list's address in order of ordinal, or the one prop of a prop's. `root` is the universe's seed.
+Result<std::vector<Prop>> generate_props(const Terrain& terrain, Seed root, const Address& address);
+// The canonical bytes of either kind of address.
+Result<std::string> props_record(const Terrain& terrain, Seed root, const Address& address);
+
+}  // namespace orrery

@@ -1,0 +1,58 @@
+// One body's ground: a single field over directions, sampled as patches or at points. Safe from many threads.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "procedural/base/address.h"
+#include "procedural/base/simd.h"
+#include "procedural/terrain/ground_facts.h"
+#include "procedural/terrain/patch.h"
+
+namespace orrery {
+
+struct Sketch;
+
+struct GroundSample {
+  float elevation_m = 0;
+  Cover cover{};
+};
+
+struct HeightBounds {
+  double low_m = 0;
+  double high_m = 0;
+};
+
+class Terrain {
+ public:
+  // `body_seed` is the seed of the body's address.
+  Terrain(const GroundFacts& facts, Seed body_seed, Simd simd, bool shortcuts = true);
+  ~Terrain();
+
+  const GroundFacts& facts() const { return facts_; }
+  const Sketch& sketch() const { return *sketch_; }
+
+  void generate(PatchId id, Patch& patch) const;
+
+  // Bit for bit what a patch holds at the same directions, which may have any length. Both spans have one size. A
+  // direction that is zero or not finite is `bad_message`, and names its index.
+  Failure sample(std::span<const Vec3> directions, std::span<GroundSample> samples) const;
+  // The ground's outward unit normal in the body's axes, over a baseline of `baseline_m`.
+  Failure normals(std::span<const Vec3> directions, std::span<Vec3> normals, double baseline_m = 0.5) const;
+
+  // Safe: no elevation on the body lies outside.
+  HeightBounds bounds() const;
+  // Safe: no elevation within the patch's square, at any level, lies outside. It costs a small share of a patch.
+  HeightBounds bounds(PatchId id) const;
+  // An estimate of how far a patch's triangles lie from the true ground, the body's curve included. It falls with
+  // level.
+  double geometric_error_m(int level) const;
+
+ private:
+  GroundFacts facts_;
+  Simd simd_;
+  bool shortcuts_;
+  std::unique_ptr<const Sketch> sketch_;
+};
+
+}  // namespace orrery

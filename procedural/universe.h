@@ -1,0 +1,65 @@
+// The one door to the generators. Every call is a pure function of the universe's inputs, and safe from many threads.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "procedural/base/address.h"
+#include "procedural/base/json.h"
+#include "procedural/base/result.h"
+#include "procedural/base/simd.h"
+
+namespace orrery {
+
+struct System;
+class Terrain;
+
+inline constexpr std::string_view kDefaultSeed = "orrery";
+
+// What a universe is made from. All of it goes into the stamp.
+struct UniverseInputs {
+  std::string seed{kDefaultSeed};
+};
+
+// How it is computed. None of it changes a byte.
+struct UniverseOptions {
+  std::optional<Simd> simd;           // By default, the best that the CPU runs.
+  std::size_t memoized_bodies = 256;  // How many systems, and how many bodies' terrain, are kept for reuse.
+  bool shortcuts = true;              // Off, the terrain skips nothing: far slower, and the same bytes.
+};
+
+class Universe {
+ public:
+  static Result<std::shared_ptr<const Universe>> create(UniverseInputs inputs, UniverseOptions options = {});
+  // From what `published` gave.
+  static Result<std::shared_ptr<const Universe>> from_published(std::string_view published,
+                                                                UniverseOptions options = {});
+  ~Universe();
+
+  const UniverseInputs& inputs() const;
+  Simd simd() const;
+
+  // 64 hex digits that name the content, and the object whose canonical JSON they are the SHA-256 of. The parts hold
+  // the seed.
+  const std::string& stamp() const;
+  const Json& stamp_parts() const;
+  // Canonical JSON from which a client rebuilds this universe.
+  std::string published() const;
+
+  // An address's canonical bytes: a patch's 52,844, or a record's JSON.
+  Result<std::string> bytes(const Address& address) const;
+
+  // Each takes an address at or below what it gives.
+  Result<std::shared_ptr<const System>> system(const Address& address) const;
+  Result<std::shared_ptr<const Terrain>> terrain(const Address& address) const;
+
+ private:
+  struct State;
+  explicit Universe(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace orrery

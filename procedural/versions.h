@@ -1,0 +1,23 @@
+// The manifest of generator versions. A change to what a generator gives raises its version, and rewrites its golden
+// vectors, in the same commit. Versions go into the stamp and never into a seed.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace orrery {
+
+struct GeneratorVersion {
+  std::string_view name;
+  int version;
+};
+
+inline constexpr std::array<GeneratorVersion, 5> kGeneratorVersions = {{
+    {"galaxy", 1},        // Cells, and the systems that they list.
+    {"galaxy-field", 1},  // Density, age, metallicity and dust by place; the galaxy's record.
+    {"photometry", 1},    // Magnitudes, colours and dimming.
+    {"system", 1},        // Stars, bodies and their records.
+    {"terrain", 1},       // Patches, point queries and props.
+}};
+
+}  // namespace orrery

@@ -1,0 +1,19 @@
+# The folders mirror the source tree, and each is one test program.
+find_package(GTest REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# orrery_test(NAME SOURCES ... [LIBRARIES ...]). A folder's files compile as one unit, since GoogleTest's headers take
+# longer than the tests: keep file-local names distinct within a folder.
+function(orrery_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${ARG_SOURCES})
+  orrery_compile_options(${name}_test)
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_definitions(${name}_test PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE orrery_procedural GTest::gmock_main rapidcheck ${ARG_LIBRARIES})
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
