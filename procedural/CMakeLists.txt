@@ -5,4 +5,5 @@ target_compile_options(orrery_procedural PRIVATE -fno-exceptions)
 set_target_properties(orrery_procedural PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 add_subdirectory(base)
+add_subdirectory(galaxy)
 add_subdirectory(terrain)

@@ -1,0 +1,3 @@
+target_sources(orrery_procedural PRIVATE
+  bands.cpp
+)
