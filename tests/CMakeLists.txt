@@ -17,3 +17,4 @@ function(orrery_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+add_test(NAME hidden_inputs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/hidden_inputs_test.sh)

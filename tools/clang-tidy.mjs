@@ -1,0 +1,78 @@
+// Runs clang-tidy for tools/lint: node tools/clang-tidy.mjs BUILD_FOLDER JOBS FILE...
+//
+// Nearly all of clang-tidy's time goes on library headers. So the sources of one folder that share their flags are
+// checked as one unit, which reads those headers once.
+import { execFile } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join, relative, resolve } from 'node:path';
+
+const root = process.cwd();
+const [buildFolder, jobs, ...files] = process.argv.slice(2);
+const unitFolder = resolve(buildFolder, 'tidy');
+
+// Each source of the build with its flags. CMake's own unity files stand for the sources that they include.
+function compiledSources() {
+  const database = JSON.parse(readFileSync(join(buildFolder, 'compile_commands.json'), 'utf8'));
+  return database.flatMap(({ file, command, directory }) => {
+    const flags = command.replace(/ -o .*$/, '');
+    const included = () => [...readFileSync(file, 'utf8').matchAll(/^#include "(.*)"/gm)].map((match) => match[1]);
+    return (file.includes('/Unity/') ? included() : [file]).map((path) => ({ path, flags, directory }));
+  });
+}
+
+function groupIntoUnits(sources) {
+  const units = new Map();
+  const placed = new Set();
+  for (const { path, flags, directory } of sources) {
+    // A kernel is compiled once for each SIMD target, and checked once.
+    if (placed.has(path)) continue;
+    placed.add(path);
+    const key = `${dirname(path)} ${flags}`;
+    if (!units.has(key)) {
+      const name = relative(root, dirname(path));
+      const file = join(unitFolder, `${name.replaceAll('/', '_')}_${units.size}${extname(path)}`);
+      units.set(key, { name, file, directory, command: `${flags} -c "${file}"`, paths: [] });
+    }
+    units.get(key).paths.push(path);
+  }
+  return [...units.values()];
+}
+
+function tidy(unit) {
+  const escapedRoot = root.replace(/[^\w/]/g, '\\$&');
+  const folders = 'cli|client|examples|formats|procedural|protocol|selftest|server|sim|tests';
+  const options = ['--quiet', '--config-file=.clang-tidy', `--header-filter=^${escapedRoot}/(${folders})/`];
+  const started = Date.now();
+  return new Promise((done) => {
+    execFile('clang-tidy-14', [...options, '-p', unitFolder, unit.file], { maxBuffer: 1 << 26 }, (error, out, log) => {
+      const seconds = ((Date.now() - started) / 1000).toFixed(0);
+      console.error(`${unit.name}: ${error ? 'FAILED' : 'clean'}, ${unit.paths.length} files in ${seconds} s`);
+      if (error) console.log(out || log || error.message);
+      done(!error);
+    });
+  });
+}
+
+const asked = new Set(files.map((file) => resolve(file)));
+// A header is checked through the sources beside it.
+const headerFolders = new Set([...asked].filter((path) => path.endsWith('.h')).map(dirname));
+const sources = compiledSources().filter(({ path }) => asked.has(path) || headerFolders.has(dirname(path)));
+const units = groupIntoUnits(sources);
+
+rmSync(unitFolder, { recursive: true, force: true });
+mkdirSync(unitFolder);
+for (const { file, paths } of units) writeFileSync(file, paths.map((path) => `#include "${path}"\n`).join(''));
+const database = units.map(({ file, directory, command }) => ({ file, directory, command }));
+writeFileSync(join(unitFolder, 'compile_commands.json'), JSON.stringify(database));
+
+for (const path of asked) {
+  if (path.endsWith('.h') || sources.some((source) => source.path === path)) continue;
+  console.log(`${relative(root, path)} is in no CMake target, so it cannot be checked`);
+  process.exitCode = 1;
+}
+async function work() {
+  while (units.length > 0) {
+    if (!(await tidy(units.pop()))) process.exitCode = 1;
+  }
+}
+await Promise.all(Array.from({ length: Number(jobs) }, work));
