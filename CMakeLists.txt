@@ -8,6 +8,7 @@ option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(procedural)
+add_subdirectory(protocol)
 
 if(ORRERY_BUILD_PROGRAM)
   add_subdirectory(cli)

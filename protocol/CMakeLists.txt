@@ -1,0 +1,10 @@
+# What goes over the wire, with no sockets. Like the core, it needs no other library.
+add_library(orrery_protocol STATIC
+  client_messages.cpp
+  framing.cpp
+  server_messages.cpp
+)
+orrery_compile_options(orrery_protocol)
+target_compile_options(orrery_protocol PRIVATE -fno-exceptions)
+target_link_libraries(orrery_protocol PUBLIC orrery_procedural)
+set_target_properties(orrery_protocol PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
