@@ -9,6 +9,7 @@ include(cmake/compile_options.cmake)
 
 add_subdirectory(procedural)
 add_subdirectory(protocol)
+add_subdirectory(selftest)
 
 if(ORRERY_BUILD_PROGRAM)
   add_subdirectory(cli)

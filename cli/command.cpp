@@ -60,9 +60,12 @@ CLI::Option* add(CLI::App& app, const std::string& names, std::optional<Value>& 
 }
 
 CLI::Option* add(CLI::App& app, const std::string& names, std::vector<std::string>& target, const std::string& help) {
-  // CLI11 would split a value such as [a,b] into two where an option may take several at once.
+  // CLI11 splits a value such as [a,b] in two wherever extra arguments are allowed. A positional takes every word
+  // without that, if it always expects more.
   CLI::Option* option = app.add_option(names, target, help);
-  return names.starts_with('-') ? option->allow_extra_args(false) : option;
+  constexpr int kEndless = CLI::detail::expected_max_vector_size;
+  if (!names.starts_with('-')) option->expected(kEndless, kEndless)->take_all();
+  return option->allow_extra_args(false);
 }
 
 // CLI11 says only that a command is required. Name the word that is none.

@@ -6,5 +6,6 @@
 namespace orrery::cli {
 
 void add_seed(Command& program);
+void add_selftest(Command& program);
 
 }  // namespace orrery::cli

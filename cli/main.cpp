@@ -6,7 +6,10 @@
 
 int main(int argc, char** argv) {
   using namespace orrery::cli;
-  const auto declare = [](Command& program) { add_seed(program); };
+  const auto declare = [](Command& program) {
+    add_seed(program);
+    add_selftest(program);
+  };
   try {
     return static_cast<int>(Command::run_program(argc, argv, declare));
   } catch (const std::exception& error) {

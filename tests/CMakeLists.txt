@@ -10,7 +10,8 @@ function(orrery_test name)
   add_executable(${name}_test ${ARG_SOURCES})
   orrery_compile_options(${name}_test)
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
-  target_compile_definitions(${name}_test PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${name}_test PRIVATE
+    ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ORRERY_PROGRAM="${PROJECT_BINARY_DIR}/orrery")
   target_link_libraries(${name}_test PRIVATE orrery_procedural GTest::gmock_main rapidcheck ${ARG_LIBRARIES})
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   add_test(NAME ${name} COMMAND ${name}_test)
@@ -18,3 +19,17 @@ function(orrery_test name)
 endfunction()
 
 add_test(NAME hidden_inputs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/hidden_inputs_test.sh)
+
+orrery_test(base LIBRARIES OpenSSL::Crypto SOURCES
+  procedural/base/address_test.cpp
+  procedural/base/cube_sphere_test.cpp
+  procedural/base/json_test.cpp
+  procedural/base/math_test.cpp
+  procedural/base/memo_test.cpp
+  procedural/base/random_test.cpp
+  procedural/base/seed_test.cpp
+  procedural/base/sha256_test.cpp
+  procedural/base/text_test.cpp
+)
+orrery_test(selftest LIBRARIES orrery_selftest SOURCES cli/seed_test.cpp cli/selftest_test.cpp selftest/vectors_test.cpp)
+add_dependencies(selftest_test orrery)

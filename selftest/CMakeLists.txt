@@ -1,0 +1,20 @@
+# The golden vectors. They need only the core, so that they build for every platform that it does.
+set(vectors_path ${PROJECT_SOURCE_DIR}/testdata/vectors.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${vectors_path})
+file(READ ${vectors_path} vectors_json)
+configure_file(embedded_vectors.cpp.in embedded_vectors.cpp @ONLY)
+
+add_library(orrery_selftest STATIC EXCLUDE_FROM_ALL
+  base_sections.cpp
+  vectors.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded_vectors.cpp
+)
+orrery_compile_options(orrery_selftest)
+target_link_libraries(orrery_selftest PUBLIC orrery_procedural)
+
+add_executable(orrery_vectors EXCLUDE_FROM_ALL main.cpp)
+orrery_compile_options(orrery_vectors)
+target_link_libraries(orrery_vectors PRIVATE orrery_selftest)
+
+# Across platforms, CMake runs the program in the toolchain's emulator.
+add_custom_target(check_vectors COMMAND orrery_vectors USES_TERMINAL)

@@ -1,0 +1,133 @@
+#include "procedural/base/json.h"
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <bit>
+
+#include "procedural/base/json_writer.h"
+#include "procedural/base/random.h"
+#include "procedural/base/text.h"
+#include "tests/shared_data.h"
+
+namespace orrery {
+namespace {
+
+double double_from_hex(const std::string& hex) { return std::bit_cast<double>(std::stoull(hex, nullptr, 16)); }
+
+std::string random_text(Stream& stream) {
+  constexpr std::array<char32_t, 10> kPoints = {0, U'\n', U'"', U'\\', U'a', 0x7f, 0xe9, 0xd7ff, 0xfb33, 0x1f602};
+  std::string text;
+  for (std::uint32_t n = stream.below(4); n > 0; --n) append_utf8(text, kPoints[stream.below(kPoints.size())]);
+  return text;
+}
+
+Json random_json(Stream& stream, int depth) {
+  const std::uint32_t type = stream.below(depth == 0 ? 4 : 6);
+  if (type == 0) return {};
+  if (type == 1) return stream.chance(0.5);
+  if (type == 2) return stream.log_uniform(1e-30, 1e30) - 1;
+  if (type == 3) return random_text(stream);
+  Json::Array items;
+  Json object = Json::object();
+  for (std::uint32_t n = stream.below(5); n > 0; --n) {
+    items.push_back(random_json(stream, depth - 1));
+    object.set(random_text(stream), items.back());
+  }
+  return type == 4 ? Json(items) : object;
+}
+
+TEST(CanonicalJson, MatchesTheDocumentsAndNumbersOfRfc8785) {
+  ORRERY_SHARED_DATA_OR_SKIP(text, "vectors/jcs.json");
+  const Json vectors = *parse_json(text);
+  for (const Json& document : *vectors["documents"].as_array()) {
+    const Result<Json> json = parse_json(*document["input_text"].as_string());
+    ASSERT_TRUE(json) << json.error().message;
+    EXPECT_EQ(json->canonical(), *document["output_text"].as_string());
+  }
+  for (const Json& number : *vectors["appendix_b"].as_array()) {
+    const std::string* expected = number["text"].as_string();
+    EXPECT_EQ(number_text(double_from_hex(*number["ieee754_hex"].as_string())), expected != nullptr ? *expected : "null");
+  }
+}
+
+TEST(CanonicalJson, PrintsAndReadsTenThousandPublishedNumbers) {
+  ORRERY_SHARED_DATA_OR_SKIP(text, "vectors/jcs_numbers_10k.txt");
+  std::istringstream lines(text);
+  int count = 0;
+  for (std::string hex, expected; std::getline(lines, hex, ',') && std::getline(lines, expected); ++count) {
+    ASSERT_EQ(number_text(double_from_hex(hex)), expected);
+    ASSERT_EQ(parse_decimal(expected), double_from_hex(hex));
+  }
+  EXPECT_EQ(count, 10000);
+}
+
+TEST(CanonicalJson, SwitchesToExponentsWhereJavaScriptDoes) {
+  EXPECT_EQ(Json(Json::Array{1e21, 1e20, 1e-6, 1e-7, -0.0, -1.5, 5e-324}).canonical(),
+            "[1e+21,100000000000000000000,0.000001,1e-7,0,-1.5,5e-324]");
+}
+
+TEST(CanonicalJson, SortsKeysByUtf16AndKeepsTheLastOfTwo) {
+  EXPECT_EQ(Json::object({{"\uFB33", 1}, {"😂", 2}, {"a", 3}, {"a", 4}}).canonical(), "{\"a\":4,\"😂\":2,\"\uFB33\":1}");
+}
+
+TEST(Json, ReadsBackWhatItWritesInEitherLayout) {
+  EXPECT_TRUE(rc::check([](std::uint32_t seed) {
+    Stream stream(Seed::root(std::to_string(seed)));
+    const Json json = random_json(stream, 4);
+    RC_ASSERT(*parse_json(json.canonical()) == json);
+    RC_ASSERT(*parse_json(json.indented()) == json);
+  }));
+}
+
+TEST(Json, RefusesEveryTruncationOfADocument) {
+  const std::string text = R"({"a":[1.5e3,true,null,"\ud83d\ude02é"],"b":{}})";
+  ASSERT_TRUE(parse_json(text));
+  for (std::size_t size = 0; size < text.size(); ++size) {
+    const std::vector<char> cut(text.data(), text.data() + size);
+    EXPECT_FALSE(parse_json({cut.data(), size})) << size;
+  }
+}
+
+TEST(Json, NamesTheCauseAndThePlaceOfAFault) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"{\n  \"é\": x}", "line 2, column 8: expected a value"},
+      {"\xef\xbb\xbf{}", "byte-order mark"},
+      {"[1,]", "trailing comma"},
+      {"{\"a\":1,}", "trailing comma"},
+      {"{// note\n}", "no comments"},
+      {R"({"a":1,"a":2})", "column 8: the key 'a' is given twice"},
+      {"{'a':1}", "double quotes"},
+      {"01", "not a JSON number"},
+      {"1.", "not a JSON number"},
+      {"1e999", "past the range"},
+      {R"("\ud800")", "surrogate"},
+      {R"("\udc00\ud800")", "surrogate"},
+      {"\"\xc0\xaf\"", "not UTF-8"},
+      {"\"a\tb\"", "must be escaped"},
+      {"1 2", "expected the end"},
+      {std::string(100000, '['), "deeper than the limit of 32"},
+  };
+  for (const auto& [text, cause] : cases) {
+    const Result<Json> json = parse_json(text);
+    ASSERT_FALSE(json) << text;
+    EXPECT_THAT(json.error().message, testing::HasSubstr(cause));
+  }
+  EXPECT_TRUE(parse_json(std::string(kMaxJsonDepth, '[') + std::string(kMaxJsonDepth, ']')));
+}
+
+TEST(Decimals, AreRoundedAsTheCLibraryRoundsThem) {
+  Stream stream(Seed::root("decimals"));
+  for (int i = 0; i < 20000; ++i) {
+    std::string text = std::to_string(stream.next() >> (i % 32)) + ".";
+    text += std::to_string(stream.next() >> (i % 29)) + "e";
+    text += std::to_string(stream.between(-30, 30));
+    ASSERT_EQ(parse_decimal(text), std::stod(text)) << text;
+  }
+  for (const char* text : {"", ".", "-", "1e", "0x10", "nan", "inf", "1,5", " 1", "1e400"}) {
+    EXPECT_EQ(parse_decimal(text), std::nullopt) << text;
+  }
+}
+
+}  // namespace
+}  // namespace orrery
