@@ -7,3 +7,4 @@ set_target_properties(orrery_procedural PROPERTIES POSITION_INDEPENDENT_CODE ON 
 add_subdirectory(base)
 add_subdirectory(galaxy)
 add_subdirectory(terrain)
+add_subdirectory(view)
