@@ -12,6 +12,7 @@ add_subdirectory(protocol)
 add_subdirectory(selftest)
 
 if(ORRERY_BUILD_PROGRAM)
+  add_subdirectory(client/cpp)
   add_subdirectory(cli)
 endif()
 

@@ -47,7 +47,8 @@ TEST(CanonicalJson, MatchesTheDocumentsAndNumbersOfRfc8785) {
   }
   for (const Json& number : *vectors["appendix_b"].as_array()) {
     const std::string* expected = number["text"].as_string();
-    EXPECT_EQ(number_text(double_from_hex(*number["ieee754_hex"].as_string())), expected != nullptr ? *expected : "null");
+    EXPECT_EQ(number_text(double_from_hex(*number["ieee754_hex"].as_string())),
+              expected != nullptr ? *expected : "null");
   }
 }
 
