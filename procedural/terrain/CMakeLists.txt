@@ -1,3 +1,59 @@
 target_sources(orrery_procedural PRIVATE
+  bounds.cpp
   cube_sphere.cpp
+  grammar.cpp
+  kernel/dispatch.cpp
+  noise.cpp
+  palette.cpp
+  props.cpp
+  sketch/belts.cpp
+  sketch/craters.cpp
+  sketch/draw.cpp
+  sketch/hypsometry.cpp
+  sketch/ice.cpp
+  sketch/lattice.cpp
+  sketch/relief.cpp
+  sketch/volcanism.cpp
+  sol_surfaces.cpp
+  surface_traits.cpp
+  terrain.cpp
 )
+
+# Only Highway's headers are used. They are reached through a link of their own, so that a cross compiler is not shown
+# the rest of this machine's headers.
+find_path(ORRERY_HIGHWAY_INCLUDE_DIR hwy/highway.h PATHS /usr/include REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+set(highway_only ${CMAKE_CURRENT_BINARY_DIR}/highway)
+file(MAKE_DIRECTORY ${highway_only})
+file(CREATE_LINK ${ORRERY_HIGHWAY_INCLUDE_DIR}/hwy ${highway_only}/hwy SYMBOLIC)
+
+# Compiles the kernel for one target. Highway marks the kernel's own functions with the target's instructions, so no
+# -m flag can leak them into code that runs before the CPU has been asked.
+function(orrery_kernel name highway_target)
+  set(target orrery_kernel_${name})
+  add_library(${target} OBJECT kernel/kernel.cpp)
+  orrery_compile_options(${target})
+  target_include_directories(${target} SYSTEM PRIVATE ${highway_only})
+  target_compile_definitions(${target} PRIVATE
+    ORRERY_KERNEL=kKernel_${name} HWY_BASELINE_TARGETS=${highway_target} HWY_COMPILE_ONLY_STATIC
+    HWY_DISABLE_PCLMUL_AES HWY_DISABLE_BMI2_FMA HWY_DISABLE_F16C)
+  target_compile_options(${target} PRIVATE -fno-exceptions $<$<CONFIG:Release>:-O3>)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_sources(orrery_procedural PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+# The same conditions as in kernel/dispatch.cpp.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" ORRERY_ON_X86_64)
+check_cxx_symbol_exists(__aarch64__ "" ORRERY_ON_AARCH64)
+check_cxx_symbol_exists(__wasm_simd128__ "" ORRERY_ON_WASM_SIMD)
+
+orrery_kernel(scalar HWY_SCALAR)
+if(ORRERY_ON_X86_64)
+  orrery_kernel(sse4 HWY_SSE4)
+  orrery_kernel(avx2 HWY_AVX2)
+  orrery_kernel(avx512 HWY_AVX3)
+elseif(ORRERY_ON_AARCH64)
+  orrery_kernel(neon HWY_NEON)
+elseif(ORRERY_ON_WASM_SIMD)
+  orrery_kernel(wasm HWY_WASM)
+endif()

@@ -35,6 +35,11 @@ struct Cover {
 inline constexpr std::array<const char*, 8> kCoverNames = {"bright", "dark",  "mineral",  "ice",
                                                            "wet",    "biota", "sediment", "rock"};
 
+struct GroundSample {
+  float elevation_m = 0;
+  Cover cover{};
+};
+
 struct Patch {
   std::array<float, kPatchElevations> elevation_m;  // Row by row, border included.
   std::array<Cover, kPatchCovers> cover;            // Row by row, without the border.

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "procedural/base/json.h"
@@ -20,6 +19,7 @@ enum class Trait : std::uint8_t {
   lumpiness,
   mountains,
   scarps,
+  canyons,
   volcanoes,
   volcano_height_m,
   lava_plains,
@@ -30,7 +30,7 @@ enum class Trait : std::uint8_t {
   smallest_crater_m,
   crater_wear,
   rays,
-  ice_cap_latitude_deg,
+  ice_caps,
   cracks,
   chaos,
   mineral,
@@ -38,6 +38,9 @@ enum class Trait : std::uint8_t {
 };
 
 enum class Tint : std::uint8_t { ground, bright, dark, mineral, ice, biota, sediment, rock, sea, count };
+
+std::string_view name_of(Trait trait);
+std::string_view name_of(Tint tint);
 
 using Rgb = std::array<std::uint8_t, 3>;  // sRGB.
 
@@ -52,6 +55,8 @@ struct SurfaceTraits {
 
 // Reads a "surface" object. An error's message starts with the key at fault.
 Result<SurfaceTraits> surface_traits_from_json(const Json& json);
+// "#rrggbb".
+std::string to_hex_color(Rgb color);
 // The traits that are set, in the form that the reader takes.
 Json to_json(const SurfaceTraits& traits);
 // The JSON Schema of a "surface" object.

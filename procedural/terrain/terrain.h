@@ -6,17 +6,14 @@
 
 #include "procedural/base/address.h"
 #include "procedural/base/simd.h"
+#include "procedural/terrain/bands.h"
 #include "procedural/terrain/ground_facts.h"
+#include "procedural/terrain/palette.h"
 #include "procedural/terrain/patch.h"
 
 namespace orrery {
 
 struct Sketch;
-
-struct GroundSample {
-  float elevation_m = 0;
-  Cover cover{};
-};
 
 struct HeightBounds {
   double low_m = 0;
@@ -30,13 +27,16 @@ class Terrain {
   ~Terrain();
 
   const GroundFacts& facts() const { return facts_; }
+  const Palette& palette() const { return palette_; }
   const Sketch& sketch() const { return *sketch_; }
 
-  void generate(PatchId id, Patch& patch) const;
+  void generate(PatchId id, Patch& patch, StageObserver* observer = nullptr) const;
 
   // Bit for bit what a patch holds at the same directions, which may have any length. Both spans have one size. A
   // direction that is zero or not finite is `bad_message`, and names its index.
   Failure sample(std::span<const Vec3> directions, std::span<GroundSample> samples) const;
+  // What each band adds there. The elevation is their sum, rounded.
+  Failure sample_bands(std::span<const Vec3> directions, std::span<PerBand<float>> heights_m) const;
   // The ground's outward unit normal in the body's axes, over a baseline of `baseline_m`.
   Failure normals(std::span<const Vec3> directions, std::span<Vec3> normals, double baseline_m = 0.5) const;
 
@@ -50,6 +50,7 @@ class Terrain {
 
  private:
   GroundFacts facts_;
+  Palette palette_;
   Simd simd_;
   bool shortcuts_;
   std::unique_ptr<const Sketch> sketch_;

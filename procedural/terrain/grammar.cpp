@@ -1,0 +1,205 @@
+#include "procedural/terrain/grammar.h"
+
+#include "procedural/base/random.h"
+#include "procedural/terrain/patch.h"
+
+namespace orrery {
+namespace {
+
+using math::clamp;
+using math::mix;
+using math::smoothstep;
+
+constexpr double kGravitationalConstant = 6.6743e-11;  // CODATA 2018.
+constexpr double kEarthMassKg = 5.9722e24;
+constexpr double kEarthGravity = 9.81;
+constexpr double kMoonGravity = 1.62;
+constexpr double kSolarSystemAgeYr = 4.6e9;
+
+// What drives a body's geology, each from 0 to about 1.
+struct Forces {
+  double inner_heat;  // Left from its making: a large, young body has the most.
+  double tides;
+  double rubble;  // 1 where gravity is too weak to make it round.
+  double youth;   // How much of the surface has been made anew.
+};
+
+Forces forces_on(const GroundFacts& facts, const Grammar& grammar) {
+  const double age = math::max(facts.age_yr, 1e7) / kSolarSystemAgeYr;
+  Forces forces{};
+  forces.inner_heat = clamp(math::sqrt(facts.mass_kg / kEarthMassKg / age), 0, 1);
+  forces.tides = smoothstep(-2.5, -0.8, math::log10(facts.tidal_heat_w_m2 + 1e-9));
+  forces.rubble = smoothstep(math::log(4e5), math::log(3e4), math::log(grammar.radius_m));
+  forces.youth = math::max(math::max(smoothstep(0.25, 0.9, forces.inner_heat), forces.tides), grammar.rain);
+  if (facts.liquid == Liquid::lava) forces.youth = 1;
+  return forces;
+}
+
+// Each trait has a stream of its own, so that a new one moves no other.
+class TraitDraws {
+ public:
+  TraitDraws(const GroundFacts& facts, Seed seed, Grammar& grammar) : facts_(facts), seed_(seed), grammar_(grammar) {}
+
+  // `value` is given a number from 0 to 1.
+  template <typename Value>
+  void draw(Trait trait, Value value) {
+    const auto index = static_cast<std::size_t>(trait);
+    const double drawn = value(Stream(seed_.child(name_of(trait))).unit());
+    grammar_.traits[index] = facts_.traits.numbers[index].value_or(drawn);
+  }
+
+ private:
+  const GroundFacts& facts_;
+  Seed seed_;
+  Grammar& grammar_;
+};
+
+void draw_tectonics(TraitDraws& draws, const GroundFacts& facts, const Grammar& grammar, const Forces& forces) {
+  const double round = 1 - forces.rubble;
+  const double rocky = 1 - grammar.icy;
+  // Water weakens a crust enough to break it. Few dry worlds manage that.
+  const double plate_chance = forces.inner_heat < 0.45 || grammar.icy > 0.5 ? 0
+                              : facts.liquid == Liquid::water               ? 1
+                                                                            : 0.3;
+  draws.draw(Trait::plates, [&](double u) { return u < plate_chance ? math::floor(mix(9, 21, u / plate_chance)) : 0; });
+  const double still = grammar.has_plates() ? 0 : round;
+  draws.draw(Trait::dichotomy, [&](double u) { return still * u * u * mix(0.4, 1, rocky); });
+  draws.draw(Trait::lumpiness, [&](double u) { return forces.rubble * mix(0.6, 1, u); });
+  draws.draw(Trait::mountains, [&](double u) {
+    return grammar.has_plates() ? mix(0.75, 1.2, u)
+                                : still * forces.youth * mix(0.2, 0.7, u) * mix(1, grammar.air, grammar.icy);
+  });
+  draws.draw(Trait::scarps, [&](double u) { return still * rocky * (1 - forces.youth) * smoothstep(0.3, 0.9, u); });
+  draws.draw(Trait::canyons, [&](double u) {
+    return still * smoothstep(0.5, 0.9, u) *
+           math::max(grammar.icy * (1 - forces.tides), smoothstep(0.1, 0.3, forces.inner_heat));
+  });
+}
+
+void draw_volcanism(TraitDraws& draws, const Grammar& grammar, const Forces& forces) {
+  const double melt =
+      (1 - grammar.icy) * (1 - forces.rubble) * math::max(smoothstep(0.15, 0.5, forces.inner_heat), forces.tides);
+  draws.draw(Trait::volcanoes, [&](double u) { return math::floor(melt * mix(4, 14, u)); });
+  // A plate that stands still over its hot spot builds one giant, where a moving one builds a chain.
+  draws.draw(Trait::volcano_height_m,
+             [&](double u) { return grammar.stature * (grammar.has_plates() ? 6500 : mix(4000, 9000, u)); });
+  draws.draw(Trait::lava_plains, [&](double u) {
+    const double once_molten =
+        smoothstep(5e5, 1.5e6, grammar.radius_m) * mix(1, 0.4, grammar.icy) * (1 - forces.tides * grammar.icy);
+    return grammar.has_plates() || grammar.rain > 0.5 ? 0 : once_molten * mix(0.05, 0.35, u) * (1 + forces.youth);
+  });
+}
+
+void draw_weather(TraitDraws& draws, const GroundFacts& facts, const Grammar& grammar, const Forces& forces) {
+  draws.draw(Trait::roughness, [&](double u) { return mix(0.8, 1.2, u) * mix(1, 0.5, forces.tides * grammar.icy); });
+  draws.draw(Trait::dunes, [&](double u) {
+    const double windy = smoothstep(0, 0.2, grammar.air);
+    return windy * mix(0.3, 0.8, u) * mix(1, 0.5, grammar.rain * facts.sea_share);
+  });
+  // Air without rain may have had some once.
+  draws.draw(Trait::valleys,
+             [&](double u) { return math::max(grammar.rain, smoothstep(0, 0.3, grammar.air) * mix(0.2, 0.7, u)); });
+  draws.draw(Trait::mineral, [&](double u) { return mix(0.15, 0.8, u); });
+  draws.draw(Trait::ice_caps, [&](double u) {
+    // Frost needs air to carry it to the poles, and on a crust of ice it would not show.
+    if (facts.pressure_pa < 100 || grammar.icy > 0.5) return 0.0;
+    const double supply = facts.liquid == Liquid::water ? 1 : mix(0.03, 0.2, u);
+    return supply * math::square(clamp((304 - facts.temperature_k) / 60, 0, 1));
+  });
+  draws.draw(Trait::cracks, [&](double u) {
+    return smoothstep(0.4, 0.7, grammar.icy) * (1 - grammar.air) * forces.tides * mix(0.8, 1, u);
+  });
+  draws.draw(Trait::chaos, [&](double u) { return grammar[Trait::cracks] * mix(0.05, 0.3, u); });
+}
+
+void draw_impacts(TraitDraws& draws, const GroundFacts& facts, const Grammar& grammar, const Forces& forces) {
+  draws.draw(Trait::craters, [&](double u) {
+    const double exposure = clamp(math::sqrt(facts.age_yr / 4e9), 0.1, 1);
+    return exposure * mix(0.8, 1, u) * math::pow(grammar.has_plates() ? 0.004 : 0.015, forces.youth);
+  });
+  // Air stops an impactor that is lighter than the column that it has to push aside.
+  draws.draw(Trait::smallest_crater_m,
+             [&](double) { return clamp(facts.pressure_pa / grammar.gravity_m_s2 * 0.004, 10, 5000); });
+  draws.draw(Trait::crater_wear,
+             [&](double u) { return clamp(0.6 * grammar.air + 0.25 * grammar.rain + 0.15 * u, 0, 1); });
+  draws.draw(Trait::rays,
+             [&](double u) { return smoothstep(0.1, 0, grammar.air) * mix(0.5, 1, u) * mix(1, 0.3, forces.rubble); });
+}
+
+// What each band would take if the budget had no ceiling.
+PerBand<double> requests_m(const GroundFacts& facts, const Grammar& grammar) {
+  const auto any = [&](Trait trait) { return grammar[trait] > 0 ? 1.0 : 0.0; };
+  const double stature = grammar.stature;
+  PerBand<double> requests{};
+  requests[Band::hypsometry] =
+      stature * (grammar.has_plates() ? 6500 : 2600 + 2400 * grammar[Trait::dichotomy] + 2000 * facts.sea_share) +
+      0.25 * grammar.radius_m * grammar[Trait::lumpiness];
+  requests[Band::belts] =
+      stature * math::max(math::max(6000 * grammar[Trait::mountains], 1400 * grammar[Trait::scarps]),
+                          4000 * grammar[Trait::canyons]);
+  requests[Band::volcanism] = math::max(1.1 * grammar[Trait::volcano_height_m] * any(Trait::volcanoes),
+                                        4000 * stature * any(Trait::lava_plains));
+  requests[Band::relief] = stature * grammar[Trait::roughness] * (2000 + 2500 * grammar[Trait::mountains]);
+  requests[Band::ice] =
+      stature * math::max(2500 * any(Trait::ice_caps), 1200 * math::max(any(Trait::cracks), any(Trait::chaos)));
+  requests[Band::craters] = any(Trait::craters) * fresh_crater_depth_m(grammar, 0.5 * grammar.radius_m) *
+                            mix(1.3, 0.7, grammar[Trait::crater_wear]);
+  return requests;
+}
+
+void share_out_budget(const GroundFacts& facts, Grammar& grammar) {
+  const PerBand<double> requests = requests_m(facts, grammar);
+  double total_m = 0;
+  for (const double request : requests.values) total_m += request;
+  // The ground may neither leave a patch's range nor come near the body's centre.
+  const double least_radius_m = math::min(facts.radii_m.x, math::min(facts.radii_m.y, facts.radii_m.z));
+  const double ceiling_m = math::min(kMaxElevationM - 1, 0.6 * least_radius_m);
+  const auto index = static_cast<std::size_t>(Trait::relief_m);
+  grammar.budget_m = math::min(facts.traits.numbers[index].value_or(total_m), ceiling_m);
+  grammar.traits[index] = grammar.budget_m;
+  grammar.squeeze = grammar.budget_m / total_m;
+  for (std::size_t i = 0; i < kBandCount; ++i) grammar.shares.values[i] = requests.values[i] / total_m;
+}
+
+}  // namespace
+
+double mean_radius_m(const GroundFacts& facts) { return (facts.radii_m.x + facts.radii_m.y + facts.radii_m.z) / 3; }
+
+// It varies inversely with gravity (Pike 1980). The Moon's two depth laws cross at 10.6 km, and ice gives way sooner.
+double complex_crater_diameter_m(const Grammar& grammar) {
+  return 10'600 * kMoonGravity / grammar.gravity_m_s2 * mix(1, 0.25, grammar.icy);
+}
+
+// Pike 1977: a fifth of the diameter for bowls, and a power of 0.3 beyond. Below 400 m they are shallower (Stopar
+// 2017).
+double fresh_crater_depth_m(const Grammar& grammar, double diameter_m) {
+  const double transition_m = complex_crater_diameter_m(grammar);
+  const double ratio = mix(0.12, 0.2, smoothstep(math::log(50), math::log(600), math::log(diameter_m)));
+  return ratio * (diameter_m < transition_m ? diameter_m : transition_m * math::pow(diameter_m / transition_m, 0.3));
+}
+
+Grammar grammar_of(const GroundFacts& facts, Seed surface_seed) {
+  Grammar grammar;
+  grammar.radius_m = mean_radius_m(facts);
+  grammar.gravity_m_s2 = clamp(kGravitationalConstant * facts.mass_kg / math::square(grammar.radius_m), 1e-7, 1e4);
+  grammar.icy = clamp(facts.crust_ice_share, 0, 1);
+  grammar.air = smoothstep(1.5, 5, math::log10(facts.pressure_pa + 1e-9));
+  const bool evaporates = facts.liquid == Liquid::water || facts.liquid == Liquid::methane;
+  grammar.rain = evaporates ? smoothstep(0.3, 0.7, grammar.air) : 0;
+
+  // Strength over weight would give a power of 1. Real bodies fall short of it, since nothing has pushed their ground
+  // that high: Mars has 1.5 times Earth's relief at 0.38 of its gravity. Ice, and rock near melting, are weaker.
+  const double strength = mix(1, 0.3, grammar.icy) * mix(1, 0.45, smoothstep(600, 1800, facts.temperature_k));
+  grammar.stature = math::min(strength * math::pow(kEarthGravity / grammar.gravity_m_s2, 0.35), grammar.radius_m / 9e4);
+
+  const Forces forces = forces_on(facts, grammar);
+  TraitDraws draws(facts, surface_seed.child("grammar"), grammar);
+  draw_tectonics(draws, facts, grammar, forces);
+  draw_volcanism(draws, grammar, forces);
+  draw_weather(draws, facts, grammar, forces);
+  draw_impacts(draws, facts, grammar, forces);
+  share_out_budget(facts, grammar);
+  return grammar;
+}
+
+}  // namespace orrery

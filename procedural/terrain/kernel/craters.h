@@ -1,0 +1,123 @@
+// Finds the craters over each sample: basins from a list, and the rest from the lattices of the ladder.
+#pragma once
+
+#include "procedural/terrain/kernel/crater_shape.h"
+#include "procedural/terrain/kernel/noise.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace orrery::HWY_NAMESPACE {
+
+inline void add_basin(const Basin& basin, Tile& tile) {
+  const float reach = basin.cap.radius / basin.radius;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    const F3 offset = offset_from(tile, i, basin.cap, basin.radius);
+    const F distance2 = dot(offset, offset);
+    if (tile.skips(distance2 < reach * reach)) continue;
+    const F distance = root(distance2);
+    if (basin.rays > 0) {
+      const F fade = where(distance2 < reach * reach, positive(1.0F - distance * (1 / reach)));
+      const F grain = tile.grain(basin.form.grain, 0, i) + tile.grain(basin.form.grain, 1, i) * 0.5F;
+      tile.brightness.add(i, rays_of(offset, distance, fade, all_bits(basin.seed), grain) * basin.rays);
+    }
+    const Mask inside = hn::And(distance < kEjectaReach, distance2 < reach * reach);
+    if (tile.skips(inside)) continue;
+    const Impact impact = {lesser(distance, kEjectaReach), where(inside, all(1.0F)), all(basin.wear), basin.age,
+                           basin.before_lava};
+    if (basin.form.floor > 0) {
+      stamp_crater<true>(basin.form, impact, tile, i);
+    } else {
+      stamp_crater<false>(basin.form, impact, tile, i);
+    }
+  }
+}
+
+// The ball in a cell.
+struct Ball {
+  F3 centre;  // In cells, from the cell's low corner.
+  F radius;
+  Mask present;
+  U hash;
+};
+
+HWY_INLINE Ball ball_in(U key, const CraterLayer& layer) {
+  const U first = scrambled(scrambled(key));
+  const U second = scrambled(first);
+  const F radius = blend(kSmallestBall, kLargestBall, share_of<12, 8>(first));
+  // It may lie anywhere that keeps it inside the cell.
+  const F3 shift = vector_from(second) * ((0.5F - radius) * 0x1p-31F);
+  return {shift + all(Float3{0.5F, 0.5F, 0.5F}), radius,
+          to_float(hn::ShiftRight<20>(first)) < static_cast<float>(layer.presence), first};
+}
+
+template <bool kComplex, bool kRayed>
+HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
+  constexpr float kReach = kRayed ? kRayReach : kEjectaReach;
+  // A ball that only grazes the ground would leave a crater far smaller than its form suits. It fades out instead.
+  constexpr float kGrazingDisc2 = 0.012F;
+  const CraterLayer layer = shared_layer;
+  const Lattice& lattice = layer.lattice;
+  const BitsField3& frame = tile.frames[static_cast<std::size_t>(lattice.frame)];
+  const float to_unit = lattice.per_unit * lattice.cell_rad;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    const U3 place = frame[i] + all_bits(layer.offset);
+    const Ball ball = ball_in(key_of_cell(place, lattice), layer);
+    const F3 offset = place_in_cell(place, lattice) - ball.centre;
+    const F depth2 = squared(ball.radius) - dot(offset, offset);
+    const Mask inside = hn::And(ball.present, depth2 > 0.0F);
+    if (tile.skips(inside)) continue;
+
+    const F3 up = to_float(frame[i]) * to_unit;
+    const F above = dot(offset, up);
+    const F disc2 = greater(squared(ball.radius) - squared(above), kGrazingDisc2);
+    const F disc = root(disc2);
+    const F distance = root(saturate(1.0F - depth2 / disc2)) * kReach;
+    const F fade_in = where(inside, ease(lesser((disc2 - kGrazingDisc2) * 60.0F, 1.0F)));
+    const F wear = share_of<4, 8>(ball.hash) * layer.wear_range + layer.least_wear;
+    F size = disc * fade_in * (1 / kTypicalDisc);
+    if constexpr (kRayed) {
+      const F3 along_ground = (offset - up * above) * (kReach / disc);
+      const F rays = rays_of(along_ground, distance, 1.0F - distance * (1 / kReach), ball.hash,
+                             tile.grain(layer.form.grain, 0, i));
+      tile.brightness.add(i, rays * fade_in * (layer.rays * layer.form.in_cover));
+      size = where(distance < kEjectaReach, size);
+    }
+    stamp_crater<kComplex>(layer.form, {lesser(distance, kEjectaReach), size, wear, layer.age, layer.before_lava}, tile,
+                           i);
+  }
+}
+
+inline void add_rung(const Rung& rung, Tile& tile) {
+  fill(tile, tile.rung_old_m, 0);
+  fill(tile, tile.rung_young_m, 0);
+  for (const CraterLayer& layer : rung.layers) {
+    const bool complex = layer.form.floor > 0;
+    if (layer.rays > 0) {
+      complex ? add_layer<true, true>(layer, tile) : add_layer<false, true>(layer, tile);
+    } else {
+      complex ? add_layer<true, false>(layer, tile) : add_layer<false, false>(layer, tile);
+    }
+  }
+  for (const Basin& basin : rung.basins) {
+    if (!misses(tile, basin.cap)) add_basin(basin, tile);
+  }
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    tile.old_craters_m.add(i, tile.rung_old_m[i]);
+    tile.heights_m[Band::craters].add(i, tile.rung_young_m[i]);
+  }
+}
+
+inline void add_craters(const Sketch& sketch, Tile& tile) {
+  Field& height_m = tile.heights_m[Band::craters];
+  for (Field* field : {&height_m, &tile.old_craters_m, &tile.crater_floor, &tile.steepness, &tile.brightness})
+    fill(tile, *field, 0);
+  for (const Rung& rung : sketch.craters) add_rung(rung, tile);
+  const float reach_m = sketch.reach_m[Band::craters];
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    const F old_m = within(tile.old_craters_m[i], reach_m * 0.8F);
+    tile.old_craters_m.set(i, old_m);
+    height_m.set(i, within(height_m[i] + old_m, reach_m));
+  }
+}
+
+}  // namespace orrery::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

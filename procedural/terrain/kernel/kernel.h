@@ -1,0 +1,43 @@
+// The door to the terrain kernel, which is one source compiled once for each SIMD target. Lanes stay behind it.
+#pragma once
+
+#include <span>
+
+#include "procedural/base/address.h"
+#include "procedural/base/simd.h"
+#include "procedural/terrain/patch.h"
+#include "procedural/terrain/sketch/sketch.h"
+
+namespace orrery {
+
+// What lies behind one elevation.
+struct GroundProbe {
+  PerBand<float> heights_m{};
+  float elevation_m = 0;
+  float continent = 0;
+  float above_lava_m = 0;
+};
+
+// Either a patch, or directions with a span of samples or of probes for them.
+struct KernelJob {
+  PatchId patch_id{};
+  Patch* patch = nullptr;
+  std::span<const Vec3> directions{};  // Finite, and of a length between 2^-100 and 2^100.
+  std::span<GroundSample> samples{};
+  std::span<GroundProbe> probes{};
+  bool shortcuts = true;
+  StageObserver* observer = nullptr;
+};
+
+struct Kernel {
+  void (*run)(const Sketch& sketch, const KernelJob& job);
+  // One octave of gradient noise at a direction.
+  float (*noise)(const Frames& frames, const Lattice& lattice, Vec3 direction);
+};
+
+// `simd` must be one of `supported_simd()`.
+const Kernel& kernel_for(Simd simd);
+
+inline void run_kernel(Simd simd, const Sketch& sketch, const KernelJob& job) { kernel_for(simd).run(sketch, job); }
+
+}  // namespace orrery

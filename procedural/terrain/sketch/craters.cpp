@@ -1,0 +1,147 @@
+#include <algorithm>
+
+#include "procedural/terrain/sketch/crater_geometry.h"
+#include "procedural/terrain/sketch/draw.h"
+
+namespace orrery {
+namespace {
+
+using math::mix;
+using math::smoothstep;
+
+constexpr int kFewestRungs = 15;  // Fourteen halvings.
+constexpr int kLayersPerRung = 3;
+constexpr double kTopCellRad = 0.36;
+constexpr double kTopRimRad = 0.8 * kTypicalDisc / kEjectaReach * kTopCellRad;
+// When the plains flooded, with the crust's age as 1. Most craters are older.
+constexpr double kLavaAge = 0.3;
+
+CraterForm form_of(const Sketch& sketch, double diameter_m) {
+  const Grammar& grammar = sketch.grammar;
+  // In doublings past the transition. On the Moon, peaks come at 27 km and rings at 200 km (Pike 1977, Neumann 2015).
+  const double past = math::log(diameter_m / complex_crater_diameter_m(grammar)) / math::kLn2;
+  const double diameter_rad = diameter_m / grammar.radius_m;
+  CraterForm form;
+  form.depth_m = narrow(math::min(fresh_crater_depth_m(grammar, diameter_m), 0.85 * grammar.reach_m(Band::craters)));
+  form.floor = narrow(0.62 * smoothstep(-0.5, 3.2, past));
+  form.peak = narrow(0.5 * smoothstep(0.6, 2, past) * smoothstep(4.8, 3.6, past));
+  form.terraces = narrow(smoothstep(0.5, 2, past));
+  form.rings = narrow(smoothstep(3.8, 5, past));
+  form.grain = sketch.grain_near(diameter_rad * 0.3);
+  form.in_cover = narrow(diameter_rad < 1.5e-4 ? 0 : math::min(1, math::sqrt(diameter_rad / 0.012)));
+  return form;
+}
+
+double worn(const Grammar& grammar, double wear) { return mix(wear, 1, 0.55 * grammar[Trait::crater_wear]); }
+
+void add_basins(const Sketch& sketch, Stream stream, std::vector<Basin>& basins) {
+  const Grammar& grammar = sketch.grammar;
+  const auto count = static_cast<int>(mix(44, 22, grammar[Trait::lumpiness]) * grammar[Trait::craters]);
+  for (int i = 0; i < count; ++i) {
+    // The count above a size falls as its square. The largest come first, and so are the oldest.
+    const double radius = 0.46 / math::sqrt(i + stream.uniform(1, 2));
+    const Int3 centre = to_fixed_direction(stream.direction());
+    const double wear = stream.uniform(0.05, 0.75);
+    basins.push_back({.cap = {centre, narrow(radius * kEjectaReach)},
+                      .radius = narrow(radius),
+                      .form = form_of(sketch, 2 * radius * grammar.radius_m),
+                      .wear = narrow(worn(grammar, wear)),
+                      .age = narrow(mix(0.6, 1, wear)),
+                      .rays = 0,
+                      .seed = 0,
+                      .before_lava = true});
+  }
+}
+
+void add_rayed_craters(const Sketch& sketch, Stream stream, std::vector<Rung>& rungs) {
+  const Grammar& grammar = sketch.grammar;
+  if (grammar[Trait::rays] == 0 || grammar[Trait::craters] == 0) return;
+  const int count = 2 + static_cast<int>(12 * grammar[Trait::craters]);
+  for (int i = 0; i < count; ++i) {
+    // Tycho's rim has a radius of 0.025 of the Moon's, and its rays reach 30 times as far.
+    const double radius = 0.03 / math::sqrt(1.0 + i) * mix(0.5, 1, grammar[Trait::craters]);
+    const Int3 centre = to_fixed_direction(stream.direction());
+    const double reach = radius * stream.uniform(18, 30);
+    const auto rung = static_cast<std::size_t>(math::round(math::log(kTopRimRad / radius) / math::kLn2));
+    rungs[1 + rung].basins.push_back({.cap = {centre, narrow(reach)},
+                                      .radius = narrow(radius),
+                                      .form = form_of(sketch, 2 * radius * grammar.radius_m),
+                                      .wear = narrow(worn(grammar, 0)),
+                                      .age = 0.02F,
+                                      .rays = narrow(grammar[Trait::rays]),
+                                      .seed = stream.next(),
+                                      .before_lava = false});
+  }
+}
+
+CraterLayer layer_at(const Sketch& sketch, int size, double reach, Stream& stream) {
+  CraterLayer layer;
+  layer.lattice = lattice_of(sketch.frames, size, stream.next());
+  for (std::int32_t* part : {&layer.offset.x, &layer.offset.y, &layer.offset.z})
+    *part = static_cast<std::int32_t>(stream.next());
+  layer.form = form_of(sketch, 2 * kTypicalDisc / reach * layer.lattice.cell_rad * sketch.grammar.radius_m);
+  return layer;
+}
+
+std::uint32_t presence_of(double share) {
+  return static_cast<std::uint32_t>(math::ceil(4096 * math::clamp(share, 0, 1)));
+}
+
+// Small craters are erased by other craters as fast as they form, so those that remain are all young, and as crowded on
+// the lava as beside it. Large ones last, and most are older than the lava.
+void add_rung(const Sketch& sketch, int rung, double diameter_m, Stream stream, std::vector<CraterLayer>& ladder) {
+  const Grammar& grammar = sketch.grammar;
+  const int top = lattice_size_near(kTopCellRad) - rung * kFrameCount - rung % 2;
+  const double large = smoothstep(math::log(150), math::log(12'000), math::log(diameter_m));
+  const double shielded = math::min(1, math::square(diameter_m / grammar[Trait::smallest_crater_m]) * 4);
+  const double weathered = mix(mix(1, 0.12, smoothstep(0, 0.5, grammar[Trait::crater_wear])), 1, large);
+  const double crowding = grammar[Trait::craters] * shielded * weathered;
+  const double lifetime = mix(0.02, 1, large);
+
+  struct Generation {
+    double share;
+    double least_wear;
+    double most_wear;
+    double age;
+  };
+  const std::array<Generation, kLayersPerRung> generations = {
+      {{0.95, 0.62, 0.95, 0.9}, {mix(0.8, 0.9, large), 0.3, 0.8, 0.6}, {mix(0.5, 0.22, large), 0, 0.5, 0.25}}};
+  // A few craters need one layer only.
+  const bool sparse = crowding < 0.15;
+  for (int i = sparse ? kLayersPerRung - 1 : 0; i < kLayersPerRung; ++i) {
+    const Generation generation = sparse ? Generation{2, 0, 0.8, 0.25} : generations[static_cast<std::size_t>(i)];
+    CraterLayer layer = layer_at(sketch, top - 2 * i, kEjectaReach, stream);
+    layer.presence = presence_of(generation.share * crowding);
+    layer.least_wear = narrow(worn(grammar, generation.least_wear));
+    layer.wear_range = narrow(worn(grammar, generation.most_wear)) - layer.least_wear;
+    layer.age = narrow(generation.age * lifetime);
+    layer.before_lava = layer.age > kLavaAge;
+    ladder.push_back(layer);
+  }
+  if (grammar[Trait::rays] > 0 && rung >= 3 && rung <= 7) {
+    CraterLayer layer = layer_at(sketch, top + 2 * kFrameCount - 3, kRayReach, stream);
+    layer.presence = presence_of(0.3 * crowding);
+    layer.least_wear = narrow(worn(grammar, 0));
+    layer.age = 0.02F;
+    layer.rays = narrow(grammar[Trait::rays]);
+    ladder.push_back(layer);
+  }
+}
+
+}  // namespace
+
+std::vector<Rung> draw_craters(const Sketch& sketch, Seed seed) {
+  const Grammar& grammar = sketch.grammar;
+  std::vector<Rung> rungs;
+  if (grammar[Trait::craters] == 0) return rungs;
+  add_basins(sketch, Stream(seed.child("basins")), rungs.emplace_back().basins);
+  double diameter_m = 2 * kTopRimRad * grammar.radius_m;
+  for (int rung = 0; rung < kFewestRungs || diameter_m > 0.7 * grammar[Trait::smallest_crater_m];
+       ++rung, diameter_m /= 2) {
+    add_rung(sketch, rung, diameter_m, Stream(seed.child("rung." + std::to_string(rung))), rungs.emplace_back().layers);
+  }
+  add_rayed_craters(sketch, Stream(seed.child("rayed")), rungs);
+  return rungs;
+}
+
+}  // namespace orrery

@@ -1,0 +1,145 @@
+#include "procedural/terrain/sketch/draw.h"
+
+#include <algorithm>
+
+#include "procedural/base/quat.h"
+#include "procedural/terrain/kernel/kernel.h"
+
+namespace orrery {
+namespace {
+
+// One more than a halving, so that each octave falls in the next frame.
+constexpr int kOctaveStep = kFrameCount + 1;
+constexpr double kCoarsestCellRad = 1.25;
+constexpr double kFinestCellM = 2;
+constexpr std::size_t kSurveyPoints = 1536;
+
+void draw_octaves(Sketch& sketch, Seed seed) {
+  Stream stream(seed);
+  const int coarsest = lattice_size_near(kCoarsestCellRad);
+  const int finest = lattice_size_near(kFinestCellM / sketch.grammar.radius_m);
+  for (std::size_t i = 0; i < kClimateOctaves; ++i) {
+    sketch.climate[i] = lattice_of(sketch.frames, coarsest - 2 - kOctaveStep * static_cast<int>(i), stream.next());
+  }
+  constexpr std::size_t kFewestOctaves = kContinentOctaves + 4;
+  for (int size = coarsest; sketch.octaves.size() < kMaxOctaves; size -= kOctaveStep) {
+    sketch.octaves.push_back(lattice_of(sketch.frames, size, stream.next()));
+    if (size <= finest + 1 && sketch.octaves.size() >= kFewestOctaves) break;
+  }
+}
+
+CoverRules cover_rules(const GroundFacts& facts, const Grammar& grammar) {
+  constexpr double kFreezingK = 273;
+  constexpr double kEquatorAboveMeanK = 13;
+  CoverRules rules;
+  rules.rain = narrow(grammar.rain * math::mix(0.35, 1, math::smoothstep(0, 0.6, facts.sea_share)));
+  rules.life = narrow(math::clamp(facts.life, 0, 1));
+  rules.warmth = narrow(math::clamp((facts.temperature_k + kEquatorAboveMeanK - kFreezingK) / 30, -2, 4));
+  rules.chill_per_m = narrow(0.0065 / 30 / math::max(grammar.height_m(1), 1e-3));
+  rules.freshness = narrow(math::mix(1, 0.3, grammar.air));
+  rules.frost = narrow(grammar.icy * math::mix(0.6, 0.25, grammar.air));
+  rules.mineral = narrow(grammar[Trait::mineral]);
+  rules.dust = narrow(math::mix(0.3, 0.55, grammar.air));
+  rules.has_sea = facts.sea_level_m.has_value();
+  rules.sea_level_m = narrow(facts.sea_level_m.value_or(0));
+  rules.shore_m = narrow(math::max(grammar.height_m(6), 0.01));
+  return rules;
+}
+
+// Samples the unfinished sketch at points spread evenly over the globe, along a Fibonacci spiral.
+class Survey {
+ public:
+  Survey(const Sketch& sketch, Simd simd) : sketch_(sketch), simd_(simd), probes_(kSurveyPoints) {
+    const double golden_angle = math::kPi * (3 - math::sqrt(5.0));
+    for (std::size_t i = 0; i < kSurveyPoints; ++i) {
+      const auto n = static_cast<double>(i);
+      const double y = (2 * n + 1) / kSurveyPoints - 1;
+      const math::SinCos turn = math::sin_cos(golden_angle * n);
+      const double ring = math::sqrt(1 - y * y);
+      directions_.push_back({ring * turn.cos, y, ring * turn.sin});
+    }
+  }
+
+  std::vector<float> sorted(float GroundProbe::*field) {
+    run_kernel(simd_, sketch_, {.directions = directions_, .probes = probes_});
+    std::vector<float> values;
+    values.reserve(probes_.size());
+    for (const GroundProbe& probe : probes_) values.push_back(probe.*field + 0.0F);  // -0 and 0 would sort as a tie.
+    std::stable_sort(values.begin(), values.end());
+    return values;
+  }
+
+ private:
+  const Sketch& sketch_;
+  Simd simd_;
+  std::vector<Vec3> directions_;
+  std::vector<GroundProbe> probes_;
+};
+
+float quantile(const std::vector<float>& sorted, double share) {
+  return sorted[static_cast<std::size_t>(math::clamp(share, 0, 1) * static_cast<double>(sorted.size() - 1))];
+}
+
+// Moves the coast until `sea_share` of the ground lies below 0. The other bands blur the shore, so this bisects on the
+// finished ground.
+void place_coast(Sketch& sketch, Survey& survey, double sea_share) {
+  constexpr int kRounds = 6;
+  constexpr double kNearEnough = 0.004;
+  const std::vector<float> continent = survey.sorted(&GroundProbe::continent);
+  double guess = sea_share;
+  for (int round = 0; round < kRounds; ++round) {
+    // Past the lowest or the highest value, the coast moves on in a straight line.
+    sketch.hypsometry.coast = quantile(continent, guess) + narrow(8 * (guess - math::clamp(guess, 0, 1)));
+    const std::vector<float> heights = survey.sorted(&GroundProbe::elevation_m);
+    const auto below = std::lower_bound(heights.begin(), heights.end(), 0.0F) - heights.begin();
+    const double miss = sea_share - static_cast<double>(below) / kSurveyPoints;
+    if (math::abs(miss) < kNearEnough) break;
+    guess += miss;
+  }
+}
+
+}  // namespace
+
+Grain Sketch::grain_near(double cell_rad) const {
+  Grain grain = 1;
+  while (grain + kGrainOctaves < octaves.size() && octaves[grain].cell_rad > 1.5 * cell_rad) ++grain;
+  return grain;
+}
+
+Vec3 draw_heading(Stream& stream, Vec3 centre) {
+  return rotated(rotation_about(centre, stream.uniform(0, math::kTau)), east_of(centre));
+}
+
+Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
+  Sketch sketch;
+  sketch.grammar = grammar_of(facts, surface_seed);
+  const Grammar& grammar = sketch.grammar;
+  sketch.per_radius_m = narrow(1 / grammar.radius_m);
+  for (std::size_t i = 0; i < kBandCount; ++i) {
+    // A little short, so that rounding cannot carry a band past its share.
+    sketch.reach_m.values[i] = narrow(grammar.budget_m * grammar.shares.values[i] * 0.999);
+  }
+  sketch.frames = draw_frames(surface_seed.child("frames"));
+  draw_octaves(sketch, surface_seed.child("octaves"));
+
+  const std::vector<Plate> plates = draw_plates(grammar, surface_seed.child("plates"));
+  sketch.hypsometry = draw_hypsometry(sketch, facts, plates, surface_seed.child("hypsometry"));
+  sketch.belts = draw_belts(sketch, plates, surface_seed.child("belts"));
+  sketch.volcanism = draw_volcanism(sketch, surface_seed.child("volcanism"));
+  sketch.relief = draw_relief(sketch, facts, surface_seed.child("relief"));
+  sketch.ice = draw_ice(sketch, surface_seed.child("ice"));
+  sketch.craters = draw_craters(sketch, surface_seed.child("craters"));
+  sketch.cover = cover_rules(facts, grammar);
+
+  const bool wet = facts.liquid != Liquid::none;
+  if (!wet && !grammar.has_plates() && grammar[Trait::lava_plains] == 0) return sketch;
+  Survey survey(sketch, simd);
+  if (wet || grammar.has_plates()) place_coast(sketch, survey, wet ? facts.sea_share : 0.6);
+  if (grammar[Trait::lava_plains] > 0) {
+    sketch.volcanism.lava_level_m = quantile(survey.sorted(&GroundProbe::above_lava_m), grammar[Trait::lava_plains]);
+    sketch.volcanism.floods = true;
+  }
+  return sketch;
+}
+
+}  // namespace orrery

@@ -1,0 +1,57 @@
+#include "procedural/terrain/sketch/lattice.h"
+
+#include <algorithm>
+
+#include "procedural/base/quat.h"
+
+namespace orrery {
+namespace {
+
+// Below the square root of 2, so that the sum of two coordinates stays within 32 bits.
+constexpr double kFinestFrameScale = 1.4;
+constexpr int kSmallestSize = 4 * kFrameCount;
+constexpr int kLargestSize = 32 * kFrameCount - 1;
+
+}  // namespace
+
+Float3 to_float3(Vec3 v) { return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)}; }
+
+Int3 to_fixed_direction(Vec3 unit) {
+  const auto fixed = [](double part) { return static_cast<std::int32_t>(math::round(part * kDirectionScale)); };
+  return {fixed(unit.x), fixed(unit.y), fixed(unit.z)};
+}
+
+Frames draw_frames(Seed seed) {
+  Stream stream(seed);
+  Frames frames;
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const Vec3 pole = stream.direction();
+    const Vec3 across = rotated(rotation_about(pole, stream.uniform(0, math::kTau)), east_of(pole));
+    const double scale = kFinestFrameScale * math::pow(2, -static_cast<double>(i) / kFrameCount);
+    frames[i] = {across * scale, pole * scale, cross(across, pole) * scale};
+  }
+  return frames;
+}
+
+int lattice_size_near(double cell_rad) {
+  return static_cast<int>(
+      math::round(kFrameCount * math::log(cell_rad * kDirectionScale * kFinestFrameScale) / math::kLn2));
+}
+
+Lattice lattice_of(const Frames& frames, int size, std::uint32_t seed) {
+  size = std::clamp(size, kSmallestSize, kLargestSize);
+  Lattice lattice;
+  lattice.frame = size % kFrameCount;
+  lattice.shift = size / kFrameCount;
+  lattice.seed = seed;
+  const auto& [x, y, z] = frames[static_cast<std::size_t>(lattice.frame)];
+  const double scale = length(x);
+  const double units = 1U << lattice.shift;
+  lattice.cell_rad = static_cast<float>(units / (scale * kDirectionScale));
+  lattice.per_unit = static_cast<float>(1 / units);
+  lattice.steps = {to_float3((y + z - x) / (2 * scale)), to_float3((x + z - y) / (2 * scale)),
+                   to_float3((x + y - z) / (2 * scale))};
+  return lattice;
+}
+
+}  // namespace orrery

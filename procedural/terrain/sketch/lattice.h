@@ -1,0 +1,57 @@
+// Lattices in the space around the unit sphere. Noise and craters live on them and not on the cube's faces, so nothing
+// stretches at an edge or a corner.
+//
+// A float cannot place a sample on a planet, so a direction is three integers. A few frames hold it turned and scaled,
+// again as integers. A lattice is a frame and a shift: the high bits are the cell, and the low bits the place in it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "procedural/base/random.h"
+
+namespace orrery {
+
+// A unit direction's parts are multiples of 1 / this.
+inline constexpr double kDirectionScale = 0x1p30;
+
+// Each frame is turned its own way and is 2^(1/6) coarser than the one before, so lattices come in six sizes a halving
+// and no two of like size share their axes.
+inline constexpr int kFrameCount = 6;
+
+struct Float3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+};
+
+struct Int3 {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+  std::int32_t z = 0;
+};
+
+Float3 to_float3(Vec3 v);
+Int3 to_fixed_direction(Vec3 unit);
+
+// The rows of the matrix that takes an integer direction into the frame.
+using Frame = std::array<Vec3, 3>;
+using Frames = std::array<Frame, kFrameCount>;
+
+struct Lattice {
+  int frame = 0;
+  int shift = 0;
+  std::uint32_t seed = 0;
+  float cell_rad = 0;  // A cell's edge, on the unit sphere.
+  float per_unit = 0;  // Cells for one integer step of the frame.
+  // Noise uses the body-centred lattice over these cells. Its three steps, in cells and in the body's axes.
+  std::array<Float3, 3> steps;
+};
+
+Frames draw_frames(Seed seed);
+
+// Sizes are numbered upward, six to a doubling.
+int lattice_size_near(double cell_rad);
+Lattice lattice_of(const Frames& frames, int size, std::uint32_t seed);
+
+}  // namespace orrery

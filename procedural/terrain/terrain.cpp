@@ -1,0 +1,111 @@
+#include "procedural/terrain/terrain.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "procedural/terrain/cube_sphere.h"
+#include "procedural/terrain/kernel/kernel.h"
+#include "procedural/terrain/sketch/draw.h"
+
+namespace orrery {
+namespace {
+
+// Batches are worked in runs of this many, so that no memory is taken in step with their size.
+constexpr std::size_t kRun = 1536;
+
+double largest_part(Vec3 v) { return math::max(math::abs(v.x), math::max(math::abs(v.y), math::abs(v.z))); }
+
+Failure check_directions(std::span<const Vec3> directions, std::size_t results) {
+  if (directions.size() != results) {
+    return Error{ErrorCode::bad_message, "there are " + std::to_string(directions.size()) +
+                                             " directions and room for " + std::to_string(results) + " results"};
+  }
+  for (std::size_t i = 0; i < directions.size(); ++i) {
+    if (is_finite(directions[i]) && largest_part(directions[i]) > 0) continue;
+    return Error{ErrorCode::bad_message, "direction " + std::to_string(i) +
+                                             (is_finite(directions[i]) ? " is zero" : " is not finite") +
+                                             "; a direction is three finite numbers, not all 0"};
+  }
+  return std::nullopt;
+}
+
+// Scaling by a power of two is exact, and keeps the squares within a double's range.
+Vec3 of_moderate_length(Vec3 direction) {
+  while (largest_part(direction) > 0x1p100) direction = direction * 0x1p-100;
+  while (largest_part(direction) < 0x1p-100) direction = direction * 0x1p100;
+  return direction;
+}
+
+// Calls `work(first, directions)` for each run.
+template <typename Work>
+void in_runs(std::span<const Vec3> directions, Work work) {
+  std::vector<Vec3> run;
+  for (std::size_t first = 0; first < directions.size(); first += kRun) {
+    run.resize(std::min(kRun, directions.size() - first));
+    for (std::size_t i = 0; i < run.size(); ++i) run[i] = of_moderate_length(directions[first + i]);
+    work(first, std::span<const Vec3>(run));
+  }
+}
+
+}  // namespace
+
+Terrain::Terrain(const GroundFacts& facts, Seed body_seed, Simd simd, bool shortcuts)
+    : facts_(facts),
+      palette_(palette_of(facts, body_seed.child("surface"))),
+      simd_(simd),
+      shortcuts_(shortcuts),
+      sketch_(std::make_unique<const Sketch>(draw_sketch(facts, body_seed.child("surface"), simd))) {}
+
+Terrain::~Terrain() = default;
+
+void Terrain::generate(PatchId id, Patch& patch, StageObserver* observer) const {
+  run_kernel(simd_, *sketch_, {.patch_id = id, .patch = &patch, .shortcuts = shortcuts_, .observer = observer});
+}
+
+Failure Terrain::sample(std::span<const Vec3> directions, std::span<GroundSample> samples) const {
+  if (Failure failure = check_directions(directions, samples.size())) return failure;
+  in_runs(directions, [&](std::size_t first, std::span<const Vec3> run) {
+    run_kernel(simd_, *sketch_,
+               {.directions = run, .samples = samples.subspan(first, run.size()), .shortcuts = shortcuts_});
+  });
+  return std::nullopt;
+}
+
+Failure Terrain::sample_bands(std::span<const Vec3> directions, std::span<PerBand<float>> heights_m) const {
+  if (Failure failure = check_directions(directions, heights_m.size())) return failure;
+  std::vector<GroundProbe> probes;
+  in_runs(directions, [&](std::size_t first, std::span<const Vec3> run) {
+    probes.resize(run.size());
+    run_kernel(simd_, *sketch_, {.directions = run, .probes = probes, .shortcuts = shortcuts_});
+    for (std::size_t i = 0; i < run.size(); ++i) heights_m[first + i] = probes[i].heights_m;
+  });
+  return std::nullopt;
+}
+
+Failure Terrain::normals(std::span<const Vec3> directions, std::span<Vec3> normals, double baseline_m) const {
+  if (Failure failure = check_directions(directions, normals.size())) return failure;
+  if (!(baseline_m > 0)) return Error{ErrorCode::bad_message, "a normal's baseline must be above 0 m"};
+  const double half_rad = math::clamp(baseline_m / 2 / sketch_->grammar.radius_m, 4 / kDirectionScale, 0.5);
+  std::vector<Vec3> around;
+  std::vector<GroundSample> samples;
+  in_runs(directions, [&](std::size_t first, std::span<const Vec3> run) {
+    around.clear();
+    for (const Vec3 direction : run) {
+      const Vec3 up = normalized(direction);
+      const Vec3 east = east_of(up) * half_rad;
+      const Vec3 north = cross(up, east);
+      for (const Vec3 step : {east, -east, north, -north}) around.push_back(normalized(up + step));
+    }
+    samples.resize(around.size());
+    run_kernel(simd_, *sketch_, {.directions = around, .samples = samples, .shortcuts = shortcuts_});
+    const auto ground = [&](std::size_t i) {
+      return around[i] * (ellipsoid_radius_m(facts_.radii_m, around[i]) + samples[i].elevation_m);
+    };
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      normals[first + i] = normalized(cross(ground(4 * i) - ground(4 * i + 1), ground(4 * i + 2) - ground(4 * i + 3)));
+    }
+  });
+  return std::nullopt;
+}
+
+}  // namespace orrery
