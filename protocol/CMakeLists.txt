@@ -2,6 +2,8 @@
 add_library(orrery_protocol STATIC
   client_messages.cpp
   framing.cpp
+  packed_decoder.cpp
+  packed_encoder.cpp
   server_messages.cpp
 )
 orrery_compile_options(orrery_protocol)

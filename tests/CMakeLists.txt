@@ -33,3 +33,4 @@ orrery_test(base LIBRARIES OpenSSL::Crypto SOURCES
 )
 orrery_test(selftest LIBRARIES orrery_selftest SOURCES cli/seed_test.cpp cli/selftest_test.cpp selftest/vectors_test.cpp)
 add_dependencies(selftest_test orrery)
+orrery_test(packed LIBRARIES orrery_protocol SOURCES protocol/packed_test.cpp)

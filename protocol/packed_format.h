@@ -1,0 +1,56 @@
+// What the packed encoder and decoder agree on. docs/packed.md explains each part.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "procedural/terrain/patch.h"
+
+namespace orrery::packed {
+
+// The second byte.
+enum class Form : std::uint8_t { stored = 0, coded = 1 };
+inline constexpr std::size_t kHeaderBytes = 2;
+
+inline constexpr std::size_t kBlockValues = 16;
+// The bound on a block's sixteen unary codes together, so that one 64-bit load holds them at any bit offset.
+inline constexpr unsigned kMaxUnaryBits = 56;
+// A block's class is 0 where all its values are 0, and otherwise one more than its count of low bits.
+inline constexpr unsigned kMaxElevationClass = 28;
+inline constexpr unsigned kMaxCoverClass = 8;
+
+inline constexpr std::int32_t kMaxElevationSteps = kMaxElevationM * kElevationStepsPerMetre;
+inline constexpr std::size_t kCoverChannels = sizeof(Cover);
+inline constexpr std::size_t kCoverRowBytes = kCoverSide * kCoverChannels;
+
+constexpr std::size_t whole_blocks(std::size_t values) {
+  return (values + kBlockValues - 1) / kBlockValues * kBlockValues;
+}
+
+// 0, -1, 1, -2, 2 become 0, 1, 2, 3, 4.
+constexpr std::uint32_t zigzag(std::int32_t number) {
+  return static_cast<std::uint32_t>(number) << 1 ^ static_cast<std::uint32_t>(number >> 31);
+}
+constexpr std::int32_t unzigzag(std::uint32_t value) {
+  return static_cast<std::int32_t>(value >> 1 ^ (0 - (value & 1)));
+}
+
+// The compilers' own vector type: a register on SSE2, NEON and WebAssembly, and a loop elsewhere.
+using Bytes = std::uint8_t __attribute__((vector_size(16)));
+
+inline Bytes load_bytes(const std::uint8_t* from, std::size_t count) {
+  Bytes bytes{};
+  std::memcpy(&bytes, from, count);
+  return bytes;
+}
+
+// The plane through three neighbours, kept between the two nearest: the median predictor of JPEG-LS.
+inline Bytes predict_cover(Bytes left, Bytes above, Bytes above_left) {
+  const Bytes low = left < above ? left : above;
+  const Bytes high = left < above ? above : left;
+  const Bytes raised = above_left < low ? low : above_left;
+  return low + high - (raised < high ? raised : high);
+}
+
+}  // namespace orrery::packed
