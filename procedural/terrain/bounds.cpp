@@ -64,7 +64,7 @@ double most_change_m(const Sketch& sketch, double distance_rad) {
     change_m[band] += height_m * math::min(1, distance_rad / width_rad);
   });
   double total_m = 0;
-  for (std::size_t band = 0; band < kBandCount; ++band)
+  for (std::size_t band = 0; band < kTerrainBandCount; ++band)
     total_m += math::min(change_m.values[band], 2.0 * sketch.reach_m.values[band]);
   return total_m;
 }

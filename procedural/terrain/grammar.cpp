@@ -158,7 +158,7 @@ void share_out_budget(const GroundFacts& facts, Grammar& grammar) {
   grammar.budget_m = math::min(facts.traits.numbers[index].value_or(total_m), ceiling_m);
   grammar.traits[index] = grammar.budget_m;
   grammar.squeeze = grammar.budget_m / total_m;
-  for (std::size_t i = 0; i < kBandCount; ++i) grammar.shares.values[i] = requests.values[i] / total_m;
+  for (std::size_t i = 0; i < kTerrainBandCount; ++i) grammar.shares.values[i] = requests.values[i] / total_m;
 }
 
 }  // namespace

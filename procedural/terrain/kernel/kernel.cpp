@@ -134,7 +134,7 @@ void run_patch(const Sketch& sketch, const KernelJob& job, Workspace& space) {
 }
 
 void copy_probe(const Tile& tile, std::size_t i, GroundProbe& probe) {
-  for (std::size_t band = 0; band < kBandCount; ++band)
+  for (std::size_t band = 0; band < kTerrainBandCount; ++band)
     probe.heights_m.values[band] = tile.heights_m.values[band].values[i];
   probe.elevation_m = tile.elevation_m.values[i];
   probe.continent = tile.continent.values[i];

@@ -115,7 +115,7 @@ Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
   sketch.grammar = grammar_of(facts, surface_seed);
   const Grammar& grammar = sketch.grammar;
   sketch.per_radius_m = narrow(1 / grammar.radius_m);
-  for (std::size_t i = 0; i < kBandCount; ++i) {
+  for (std::size_t i = 0; i < kTerrainBandCount; ++i) {
     // A little short, so that rounding cannot carry a band past its share.
     sketch.reach_m.values[i] = narrow(grammar.budget_m * grammar.shares.values[i] * 0.999);
   }
