@@ -5,9 +5,16 @@ find_package(Threads REQUIRED)
 add_executable(orrery
   command.cpp
   console.cpp
+  get.cpp
+  get_table.cpp
+  line_input.cpp
   main.cpp
+  ordered_jobs.cpp
   seed.cpp
   selftest.cpp
+  stamp.cpp
+  table.cpp
+  universe_flags.cpp
 )
 orrery_compile_options(orrery)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")

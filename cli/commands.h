@@ -5,7 +5,9 @@
 
 namespace orrery::cli {
 
+void add_get(Command& program);
 void add_seed(Command& program);
 void add_selftest(Command& program);
+void add_stamp(Command& program);
 
 }  // namespace orrery::cli

@@ -7,8 +7,10 @@
 int main(int argc, char** argv) {
   using namespace orrery::cli;
   const auto declare = [](Command& program) {
+    add_get(program);
     add_seed(program);
     add_selftest(program);
+    add_stamp(program);
   };
   try {
     return static_cast<int>(Command::run_program(argc, argv, declare));

@@ -20,6 +20,7 @@ class UniverseFlags {
     Exit status = Exit::done;
   };
   Opened open(UniverseOptions options = {}) const;
+  bool forces_simd() const { return simd_ != "auto"; }
 
  private:
   std::optional<std::string> seed_;

@@ -4,7 +4,18 @@ orrery_compile_options(orrery_procedural)
 target_compile_options(orrery_procedural PRIVATE -fno-exceptions)
 set_target_properties(orrery_procedural PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
+target_sources(orrery_procedural PRIVATE
+  atlas.cpp
+  published.cpp
+  rounding.cpp
+  stamp.cpp
+  universe.cpp
+)
+
 add_subdirectory(base)
+add_subdirectory(document)
 add_subdirectory(galaxy)
+add_subdirectory(star)
+add_subdirectory(system)
 add_subdirectory(terrain)
 add_subdirectory(view)

@@ -10,20 +10,15 @@
 #include "procedural/base/json.h"
 #include "procedural/base/result.h"
 #include "procedural/base/simd.h"
+#include "procedural/inputs.h"
 
 namespace orrery {
 
+class Atlas;
 struct System;
 class Terrain;
 
-inline constexpr std::string_view kDefaultSeed = "orrery";
-
-// What a universe is made from. All of it goes into the stamp.
-struct UniverseInputs {
-  std::string seed{kDefaultSeed};
-};
-
-// How it is computed. None of it changes a byte.
+// How a universe is computed. None of it changes a byte.
 struct UniverseOptions {
   std::optional<Simd> simd;           // By default, the best that the CPU runs.
   std::size_t memoized_bodies = 256;  // How many systems, and how many bodies' terrain, are kept for reuse.
@@ -33,16 +28,19 @@ struct UniverseOptions {
 class Universe {
  public:
   static Result<std::shared_ptr<const Universe>> create(UniverseInputs inputs, UniverseOptions options = {});
-  // From what `published` gave.
+  // From what `published` gave. A build that would not give its stamp refuses it as `stale_stamp`.
   static Result<std::shared_ptr<const Universe>> from_published(std::string_view published,
                                                                 UniverseOptions options = {});
   ~Universe();
 
+  // In canonical form.
   const UniverseInputs& inputs() const;
+  // The galaxy, and systems that are not kept for reuse.
+  const Atlas& atlas() const;
   Simd simd() const;
 
   // 64 hex digits that name the content, and the object whose canonical JSON they are the SHA-256 of. The parts hold
-  // the seed.
+  // the seed. The first call computes both, in a few milliseconds.
   const std::string& stamp() const;
   const Json& stamp_parts() const;
   // Canonical JSON from which a client rebuilds this universe.

@@ -1,3 +1,10 @@
 target_sources(orrery_procedural PRIVATE
   bands.cpp
+  catalog.cpp
+  catalog_star.cpp
+  cell.cpp
+  field.cpp
+  galaxy.cpp
+  galaxy_records.cpp
+  luminosity_function.cpp
 )

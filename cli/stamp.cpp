@@ -1,0 +1,39 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/universe_flags.h"
+
+namespace orrery::cli {
+namespace {
+
+struct StampFlags {
+  UniverseFlags universe;
+  bool json = false;
+  bool published = false;
+};
+
+Exit run_stamp(const StampFlags& flags) {
+  const UniverseFlags::Opened opened = flags.universe.open();
+  if (!opened.universe) return opened.status;
+  const Universe& universe = *opened.universe;
+  if (flags.published) {
+    print_line(universe.published());
+  } else if (flags.json) {
+    print_line(Json::object({{"parts", universe.stamp_parts()}, {"stamp", universe.stamp()}}).canonical());
+  } else {
+    print_line(universe.stamp());
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_stamp(Command& program) {
+  const auto flags = std::make_shared<StampFlags>();
+  Command command = program.subcommand("stamp", "Print the hash that names a universe's content");
+  command.flag("--json", flags->json, "Print it with the parts that went into it");
+  command.flag("--published", flags->published, "Print the form from which a client rebuilds the universe");
+  flags->universe.declare(command);
+  command.on_run([flags] { return run_stamp(*flags); });
+}
+
+}  // namespace orrery::cli

@@ -1,0 +1,43 @@
+// Every system of a universe, from whichever source has it: Sol, the document, the catalog or a cell.
+#pragma once
+
+#include <memory>
+
+#include "procedural/inputs.h"
+#include "procedural/system/system.h"
+
+namespace orrery {
+
+class Atlas {
+ public:
+  // Checks the inputs, and that everything which the document adds or overrides can be made.
+  static Result<std::unique_ptr<const Atlas>> create(UniverseInputs inputs);
+
+  // In canonical form.
+  const UniverseInputs& inputs() const { return inputs_; }
+  Seed root() const { return root_; }
+  const Galaxy& galaxy() const { return galaxy_; }
+  const std::vector<Components>& catalog_systems() const { return catalog_systems_; }
+
+  // Made anew at each call.
+  Result<System> generate(const SystemId& id) const;
+  // What `generate` would call a system that a cell lists, at a small part of the cost.
+  std::string name_of_system(const Listing& listing) const;
+
+ private:
+  explicit Atlas(UniverseInputs inputs);
+
+  Galaxy build_galaxy() const;
+  Failure check_document() const;
+  const Components* catalog_system(std::string_view id) const;
+  Error unknown_system(const std::string& id) const;
+  Result<System> generate_without_overrides(const SystemId& id, Seed seed) const;
+  const std::string* overridden_name(const SystemId& id) const;
+
+  UniverseInputs inputs_;
+  Seed root_;
+  std::vector<Components> catalog_systems_;
+  Galaxy galaxy_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,99 @@
+#include "procedural/document/document.h"
+
+#include <algorithm>
+
+#include "procedural/base/text.h"
+#include "procedural/document/schema.h"
+
+namespace orrery {
+namespace {
+
+Failure check_override(const Json::Member& entry) {
+  const std::string place = place_of_key("overrides", entry.key);
+  const Result<Address> address = parse_address(entry.key);
+  if (!address) return document_error(place, address.error().message);
+  if (address->kind != AddressKind::system && address->kind != AddressKind::body)
+    return document_error(place, "only a system or a body can be overridden, such as g:milky-way/s:SOL/b:3");
+  for (const Json::Member& member : members_of(entry.value)) {
+    if (address->kind == AddressKind::system && member.key != "name" && member.key != "add_bodies")
+      return document_error(place, in_quotes(member.key) + " is a body's key; a system takes 'name' and 'add_bodies'");
+    if (address->kind == AddressKind::body && member.key == "add_bodies")
+      return document_error(place, "'add_bodies' is a system's key; did you mean 'add_moons'?");
+    if (address->body.depth > 1 && member.key == "add_moons") return document_error(place, "a moon cannot have moons");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<Json> canonical_document(const Json& document) {
+  if (document.is_null()) return Json();
+  if (Failure failure = check_against_schema(document)) return *failure;
+  for (const Json::Member& system : members_of(document["systems"])) {
+    if (!is_valid_system_name(system.key))
+      return document_error(place_of_key("systems", system.key), "an id is 1 to 64 letters, digits and + - . _");
+  }
+  for (const Json::Member& entry : members_of(document["overrides"])) {
+    if (Failure failure = check_override(entry)) return *failure;
+  }
+  Json content;
+  for (const Json::Member& section : members_of(document)) {
+    if (!members_of(section.value).empty()) content.set(section.key, section.value).set("version", kDocumentVersion);
+  }
+  return content;
+}
+
+GalaxyShape galaxy_shape_of(const Json& document) {
+  const Json& galaxy = document["galaxy"];
+  GalaxyShape shape;
+  take_number(galaxy["density"], shape.density);
+  take_number(galaxy["bulge"], shape.bulge);
+  take_number(galaxy["dust"], shape.dust);
+  take_number(galaxy["arms"], shape.arms);
+  take_number(galaxy["arm_pitch_deg"], shape.arm_pitch_deg);
+  take_number(galaxy["bar_angle_deg"], shape.bar_angle_deg);
+  take_number(galaxy["disc_length_ly"], shape.disc_length_ly);
+  take_number(galaxy["disc_height_ly"], shape.disc_height_ly);
+  return shape;
+}
+
+Completeness completeness_of(const Json& document, Completeness estimated) {
+  take_number(document["catalog"]["complete_to_ly"], estimated.distance_ly);
+  if (const Json* mag = document["catalog"].find("complete_to_mag")) estimated.mag = number_in(*mag);
+  return estimated;
+}
+
+// Adding 0 turns -0, which canonical JSON does not keep, into 0.
+std::optional<double> number_in(const Json& value) {
+  return value.as_number() != nullptr ? std::optional(*value.as_number() + 0.0) : std::nullopt;
+}
+
+void take_number(const Json& value, double& target) { target = number_in(value).value_or(target); }
+
+std::span<const Json> items_of(const Json& value) {
+  return value.as_array() != nullptr ? std::span<const Json>(*value.as_array()) : std::span<const Json>();
+}
+
+std::span<const Json::Member> members_of(const Json& value) {
+  return value.as_object() != nullptr ? std::span<const Json::Member>(*value.as_object())
+                                      : std::span<const Json::Member>();
+}
+
+Vec3 vector_in(const Json& value) {
+  Vec3 vector;
+  take_number(items_of(value)[0], vector.x);
+  take_number(items_of(value)[1], vector.y);
+  take_number(items_of(value)[2], vector.z);
+  return vector;
+}
+
+std::string place_of_key(const std::string& place, std::string_view key) {
+  if (!is_valid_system_name(key) || key.find('.') != std::string_view::npos) return place + "[" + in_quotes(key) + "]";
+  return (place.empty() ? "" : place + ".") + std::string(key);
+}
+
+Error document_error(const std::string& place, const std::string& complaint) {
+  return {ErrorCode::bad_message, (place.empty() ? "the document" : "in the document, at " + place) + ": " + complaint};
+}
+
+}  // namespace orrery

@@ -1,0 +1,157 @@
+#include "procedural/galaxy/catalog.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "procedural/base/text.h"
+#include "procedural/galaxy/bands.h"
+#include "procedural/galaxy/equatorial.h"
+#include "procedural/rounding.h"
+#include "procedural/system/sol.h"
+
+namespace orrery {
+namespace {
+
+// Catalogs measure components apart, so their distances differ by their errors. A chance pair differs by far more.
+constexpr double kSameDistanceShare = 0.1;
+constexpr double kSameDirectionDeg = 3;
+
+constexpr double kRealStarsPerPc3 = 0.08;  // Golovin and others 2023.
+constexpr double kRealStarsToMag6 = 5000;
+
+std::optional<std::string> complaint_about(const CatalogStar& star) {
+  if (!is_valid_system_name(star.id)) return "an id is 1 to 64 letters, digits and + - . _";
+  if (star.id == kSolId) return "that id belongs to the built-in Solar System";
+  for (const std::string* text : {&star.name, &star.designation, &star.other_ids, &star.spectral_type, &star.group}) {
+    if (text->size() > kMaxNameBytes || find_invalid_utf8(*text))
+      return "a text is at most " + std::to_string(kMaxNameBytes) + " bytes of UTF-8";
+  }
+  if (!kRightAscensionsDeg.holds(star.ra_deg)) return "the right ascension is out of range";
+  if (!kDeclinationsDeg.holds(star.dec_deg)) return "the declination is out of range";
+  if (!kDistancesPc.holds(star.distance_pc)) return "the distance is out of range";
+  if (!kCatalogMags.holds(star.mag.value_or(0))) return "the magnitude is out of range";
+  if (!kColorIndices.holds(star.color_index.value_or(0))) return "the colour index is out of range";
+  return std::nullopt;
+}
+
+Vec3 equatorial_direction(const CatalogStar& star) {
+  return direction_at(star.dec_deg * math::kRadiansPerDegree, star.ra_deg * math::kRadiansPerDegree);
+}
+
+bool belong_together(const CatalogStar& primary, const CatalogStar& other) {
+  return math::abs(other.distance_pc - primary.distance_pc) <= kSameDistanceShare * primary.distance_pc &&
+         length(equatorial_direction(other) - equatorial_direction(primary)) <=
+             kSameDirectionDeg * math::kRadiansPerDegree;
+}
+
+// By group. Within one, the star that the group is named after comes first, and then the brighter.
+bool comes_before(const CatalogStar& a, const CatalogStar& b) {
+  if (a.group != b.group) return a.group < b.group;
+  if ((a.id == a.group) != (b.id == b.group)) return a.id == a.group;
+  return a.mag.value_or(kCatalogMags.high) < b.mag.value_or(kCatalogMags.high);
+}
+
+// The value up to which the catalog's count leads half of the expected count by the most. Past it, the catalog gains
+// stars at under half the real rate.
+template <typename Expected>
+std::optional<double> last_complete_value(std::vector<double> values, Expected expected_count) {
+  std::stable_sort(values.begin(), values.end());
+  std::optional<double> best;
+  std::int64_t best_lead = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto half = static_cast<std::int64_t>(math::min(expected_count(values[i]) / 2, 1e15));
+    const std::int64_t lead = static_cast<std::int64_t>(i + 1) - half;
+    if (lead > best_lead) best = values[i];
+    best_lead = std::max(best_lead, lead);
+  }
+  return best;
+}
+
+}  // namespace
+
+Failure make_canonical(std::vector<CatalogStar>& stars) {
+  if (stars.size() > kMaxCatalogStars) {
+    return Error{ErrorCode::too_large, "the catalog has " + std::to_string(stars.size()) + " stars; the limit is " +
+                                           std::to_string(kMaxCatalogStars)};
+  }
+  // Stars are large, so their indices are sorted, and each star is moved once.
+  std::vector<std::uint32_t> order(stars.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::uint32_t a, std::uint32_t b) { return stars[a].id < stars[b].id; });
+  std::vector<CatalogStar> sorted;
+  sorted.reserve(stars.size());
+  for (const std::uint32_t index : order) {
+    std::optional<std::string> complaint = complaint_about(stars[index]);
+    if (!sorted.empty() && sorted.back().id == stars[index].id) complaint = "two stars have this id";
+    if (complaint)
+      return Error{ErrorCode::bad_message, "catalog star " + in_quotes(stars[index].id) + ": " + *complaint};
+    sorted.push_back(std::move(stars[index]));
+  }
+  stars = std::move(sorted);
+  return std::nullopt;
+}
+
+std::vector<Components> group_into_systems(std::span<const CatalogStar> stars) {
+  std::vector<Components> systems;
+  std::vector<std::uint32_t> grouped;
+  for (std::uint32_t i = 0; i < stars.size(); ++i) {
+    if (stars[i].group.empty()) {
+      systems.push_back({i});
+    } else {
+      grouped.push_back(i);
+    }
+  }
+  std::stable_sort(grouped.begin(), grouped.end(),
+                   [&](std::uint32_t a, std::uint32_t b) { return comes_before(stars[a], stars[b]); });
+
+  // Looking only at a group's first few systems keeps a group of a million stars linear.
+  constexpr std::size_t kSystemsTried = 16;
+  std::size_t group_start = systems.size();
+  for (const std::uint32_t index : grouped) {
+    if (group_start < systems.size() && stars[systems[group_start].front()].group != stars[index].group)
+      group_start = systems.size();
+    const auto first = systems.begin() + static_cast<std::ptrdiff_t>(group_start);
+    const auto last = first + static_cast<std::ptrdiff_t>(std::min(systems.size() - group_start, kSystemsTried));
+    const auto home = std::find_if(first, last, [&](const Components& system) {
+      return system.size() < kMaxStars && belong_together(stars[system.front()], stars[index]);
+    });
+    if (home != last) {
+      home->push_back(index);
+    } else {
+      systems.push_back({index});
+    }
+  }
+  std::stable_sort(systems.begin(), systems.end(),
+                   [](const Components& a, const Components& b) { return a[0] < b[0]; });
+  return systems;
+}
+
+Vec3 position_ly_of(const CatalogStar& star) {
+  static const Quat kToGalaxy = equatorial_to_galaxy();
+  const Vec3 place = kSolPositionLy + rotated(kToGalaxy, equatorial_direction(star)) * (star.distance_pc * kParsecLy);
+  return {to_places(place.x, 6), to_places(place.y, 6), to_places(place.z, 6)};
+}
+
+const std::string& display_name(const CatalogStar& star) {
+  return !star.name.empty() ? star.name : !star.designation.empty() ? star.designation : star.id;
+}
+
+Completeness estimate_completeness(std::span<const CatalogStar> stars) {
+  std::vector<double> distances_pc;
+  std::vector<double> mags;
+  for (const CatalogStar& star : stars) {
+    distances_pc.push_back(star.distance_pc);
+    if (star.mag) mags.push_back(*star.mag);
+  }
+  const std::optional<double> distance_pc = last_complete_value(
+      std::move(distances_pc), [](double pc) { return kRealStarsPerPc3 * 4 / 3 * math::kPi * math::cube(pc); });
+  // Counts triple with each magnitude near the sixth, and grow more slowly past it as the disc runs out.
+  const std::optional<double> mag = last_complete_value(std::move(mags), [](double to_mag) {
+    const double past = to_mag - 6;
+    return kRealStarsToMag6 * math::exp(math::kLn10 * (0.49 * past - 0.006 * math::square(math::max(past, 0))));
+  });
+  return {significant(distance_pc.value_or(0) * kParsecLy), mag};
+}
+
+}  // namespace orrery

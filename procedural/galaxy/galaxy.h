@@ -1,0 +1,72 @@
+// Every system's place and light: the generated ones, less those that a catalog stands for, and the named ones.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "procedural/galaxy/cell.h"
+
+namespace orrery {
+
+// Sol, or a system from a catalog or a document.
+struct NamedSystem {
+  std::string id;
+  std::string name;
+  Vec3 position_ly;
+  StarState primary;
+};
+
+// A catalog holds every system that is nearer to Sol than this, and every one that looks brighter from there.
+struct Completeness {
+  double distance_ly = 0;
+  std::optional<double> mag;
+};
+
+// A system as a cell lists it.
+struct Listing {
+  const NamedSystem* named;  // Null for a generated one.
+  CellId cell;
+  std::uint32_t ordinal;
+  Vec3 position_ly;
+  const StarState& primary;
+
+  SystemId id() const { return named != nullptr ? SystemId::named(named->id) : SystemId::generated(cell, ordinal); }
+};
+
+class Galaxy {
+ public:
+  using Visit = std::function<void(const Listing&)>;
+
+  Galaxy(const GalaxyField& field, Seed galaxy_seed, std::vector<NamedSystem> named, Completeness completeness);
+
+  const GalaxyField& field() const { return field_; }
+  const Completeness& completeness() const { return completeness_; }
+  // In order of their cells, and within one of their ids.
+  const std::vector<NamedSystem>& named() const { return named_; }
+
+  // The band must exist. The named systems come first, and then the generated ones by ordinal.
+  void visit(CellId id, const Visit& visit) const;
+  // Gives the work that it took, in candidates.
+  std::uint32_t visit_generated(CellId id, const Sphere* within, const Visit& visit) const;
+  std::uint32_t candidates(CellId id) const { return Cell(field_, seed_, id).candidates(); }
+
+  Result<CellEntry> generated(const SystemId& id) const;
+
+  // Says so if the field is tuned so dense that some cell's record would pass 1 MiB.
+  std::optional<std::string> overcrowding() const;
+
+ private:
+  bool replaced(const CellEntry& entry) const;
+
+  GalaxyField field_;
+  Seed seed_;
+  std::vector<NamedSystem> named_;
+  std::vector<CellId> named_cells_;
+  Completeness completeness_;
+};
+
+CellId cell_of(Vec3 position_ly, const StarState& primary);
+Failure check_band(int band);
+
+}  // namespace orrery

@@ -1,0 +1,16 @@
+// The canonical bytes of the galaxy and of a cell. docs/records.md lists their keys.
+#pragma once
+
+#include <string>
+
+#include "procedural/galaxy/galaxy.h"
+
+namespace orrery {
+
+std::string galaxy_record(const Galaxy& galaxy);
+Result<std::string> cell_record(const Galaxy& galaxy, CellId cell);
+
+// The integral of a population's density.
+double count_systems(const GalaxyField& field, Population population);
+
+}  // namespace orrery

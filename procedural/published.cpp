@@ -1,0 +1,111 @@
+#include "procedural/published.h"
+
+#include "procedural/base/json_writer.h"
+#include "procedural/base/sha256.h"
+#include "procedural/base/text.h"
+#include "procedural/document/document.h"
+#include "procedural/stamp.h"
+
+namespace orrery {
+namespace {
+
+constexpr std::string_view kPublishedFormat = "orrery-universe";
+constexpr int kPublishedVersion = 1;
+constexpr std::size_t kPublishedKeys = 7;
+constexpr std::size_t kTextColumns = 6;
+constexpr std::size_t kColumns = 11;
+
+void write_row(JsonWriter& json, const CatalogStar& star) {
+  json.begin_array().value(star.id).value(star.name).value(star.designation).value(star.other_ids);
+  json.value(star.spectral_type).value(star.group);
+  json.value(star.ra_deg)
+      .value(star.dec_deg)
+      .value(star.distance_pc)
+      .value(star.mag)
+      .value(star.color_index)
+      .end_array();
+}
+
+std::optional<CatalogStar> read_row(std::span<const Json> cells) {
+  if (cells.size() != kColumns) return std::nullopt;
+  for (std::size_t i = 0; i < kColumns; ++i) {
+    const bool fits = i < kTextColumns ? cells[i].as_string() != nullptr
+                                       : cells[i].as_number() != nullptr || (i >= kColumns - 2 && cells[i].is_null());
+    if (!fits) return std::nullopt;
+  }
+  const auto text = [cells](std::size_t i) { return *cells[i].as_string(); };
+  const auto number = [cells](std::size_t i) { return number_in(cells[i]).value_or(0); };
+  return CatalogStar{text(0),
+                     text(1),
+                     text(2),
+                     text(3),
+                     text(4),
+                     text(5),
+                     number(6),
+                     number(7),
+                     number(8),
+                     number_in(cells[9]),
+                     number_in(cells[10])};
+}
+
+Error damaged(const std::string& complaint) {
+  return {ErrorCode::bad_message, "the published universe is damaged: " + complaint};
+}
+
+}  // namespace
+
+std::string write_published(const UniverseInputs& inputs, const std::string& stamp) {
+  JsonWriter json;
+  json.begin_object().key("catalog").begin_array();
+  for (const CatalogStar& star : inputs.catalog) write_row(json, star);
+  inputs.document.write(json.end_array().key("document"));
+  generation_json().write(json.member("format", kPublishedFormat).key("generation"));
+  json.member("seed", inputs.seed).member("stamp", stamp).member("version", kPublishedVersion);
+  return json.end_object().take();
+}
+
+Result<Published> read_published(std::string_view text) {
+  if (text.size() > kMaxPublishedBytes)
+    return Error{ErrorCode::too_large,
+                 "a published universe is at most " + std::to_string(kMaxPublishedBytes) + " bytes"};
+  const Result<Json> parsed = parse_json(text);
+  if (!parsed) return damaged(parsed.error().message);
+  const Json& json = *parsed;
+  if (json["format"] != Json(kPublishedFormat))
+    return Error{ErrorCode::bad_message, "this is no published universe; a server gives one at /v1/universe/published"};
+  if (json["version"] != Json(kPublishedVersion)) {
+    return Error{ErrorCode::bad_message, "the published universe has version " +
+                                             in_quotes(json["version"].canonical()) +
+                                             ", and this build reads version " + std::to_string(kPublishedVersion)};
+  }
+  if (members_of(json).size() != kPublishedKeys || json["seed"].as_string() == nullptr ||
+      json["stamp"].as_string() == nullptr || json["catalog"].as_array() == nullptr ||
+      json["generation"].as_object() == nullptr || json.find("document") == nullptr) {
+    return damaged("it must hold just catalog, document, format, generation, seed, stamp and version");
+  }
+  Published published = {
+      {*json["seed"].as_string(), {}, json["document"]}, *json["stamp"].as_string(), json["generation"]};
+  std::vector<CatalogStar>& catalog = published.inputs.catalog;
+  catalog.reserve(items_of(json["catalog"]).size());
+  for (const Json& row : items_of(json["catalog"])) {
+    std::optional<CatalogStar> star = read_row(items_of(row));
+    if (!star)
+      return damaged("catalog row " + std::to_string(catalog.size() + 1) + " is not six texts and five numbers");
+    catalog.push_back(*std::move(star));
+  }
+  return published;
+}
+
+std::string catalog_sha256(std::span<const CatalogStar> catalog) {
+  Sha256 hash;
+  hash.add("[");
+  for (const CatalogStar& star : catalog) {
+    JsonWriter json;
+    json.reserve(128);
+    write_row(json, star);
+    hash.add(&star == catalog.data() ? "" : ",").add(json.take());
+  }
+  return hash.add("]").hex();
+}
+
+}  // namespace orrery

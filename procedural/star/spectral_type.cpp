@@ -1,0 +1,110 @@
+#include "procedural/star/spectral_type.h"
+
+#include <algorithm>
+
+#include "procedural/star/table.h"
+#include "procedural/units.h"
+
+namespace orrery {
+namespace {
+
+constexpr std::string_view kClasses = "OBAFGKMLTY";
+constexpr int kFirstBrownDwarfStep = 70;
+
+struct ClassRow {
+  double warmth;  // Minus the steps from O0, ten to a class, so that both columns rise.
+  double temperature_k;
+};
+
+// Dwarfs, after Pecaut and Mamajek 2013.
+constexpr std::array<ClassRow, 23> kClassRows = {{
+    {-94, 250},  {-90, 450},  {-85, 1160},  {-80, 1255},  {-75, 1710},  {-70, 2270},  {-66, 2810}, {-63, 3430},
+    {-60, 3850}, {-55, 4440}, {-50, 5270},  {-45, 5660},  {-42, 5770},  {-40, 5930},  {-35, 6550}, {-30, 7220},
+    {-25, 8100}, {-20, 9700}, {-18, 12300}, {-15, 15700}, {-12, 20600}, {-10, 31400}, {-3, 44900},
+}};
+
+constexpr double kWhiteDwarfIndexK = 50400;  // A white dwarf's digit is this over its temperature.
+constexpr double kWolfRayetK = 50000;
+constexpr double kCarbonStarK = 3000;
+
+std::string_view luminosity_class_of(const StarState& star) {
+  if (star.kind == StarKind::main_sequence) return "V";
+  if (star.mass_kg > 8 * kSunMassKg) return star.absolute_mag < -6.5 ? "Ia" : "Ib";
+  return star.absolute_mag < -2.5 ? "II" : star.absolute_mag < 2.5 ? "III" : "IV";
+}
+
+bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
+
+// The number at the start of the text, with one decimal.
+std::optional<double> leading_subclass(std::string_view text) {
+  if (text.empty() || !is_decimal_digit(text[0])) return std::nullopt;
+  const bool has_tenth = text.size() > 2 && text[1] == '.' && is_decimal_digit(text[2]);
+  return (text[0] - '0') + (has_tenth ? (text[2] - '0') / 10.0 : 0);
+}
+
+// From the first Roman numeral, which in a composite type is the brighter star's.
+std::optional<StarKind> kind_from_numeral(std::string_view text) {
+  const std::size_t at = text.find_first_of("IV+");
+  if (at == std::string_view::npos || text[at] == '+') return std::nullopt;
+  return text[at] == 'V' || text.substr(at).starts_with("IV") ? StarKind::main_sequence : StarKind::giant;
+}
+
+SpectralReading read_white_dwarf(std::string_view text) {
+  const std::size_t digit = std::min(text.find_first_of("0123456789"), text.size());
+  double index = leading_subclass(text.substr(digit)).value_or(6);
+  if (digit + 1 < text.size() && is_decimal_digit(text[digit + 1])) index = 10 * index + (text[digit + 1] - '0');
+  return {std::string(text), kWhiteDwarfIndexK / math::clamp(index, 0.5, 15), StarKind::white_dwarf};
+}
+
+// The Mount Wilson prefixes, and the numeral that each stands for.
+std::string_view take_prefix(std::string_view& text) {
+  constexpr std::array<std::array<std::string_view, 2>, 8> kPrefixes = {
+      {{"esd", "VI"}, {"usd", "VI"}, {"sd", "VI"}, {"sg", "IV"}, {"d", "V"}, {"g", "III"}, {"c", "I"}, {"k", ""}}};
+  for (const auto& [prefix, numeral] : kPrefixes) {
+    const std::size_t next = text.find_first_not_of(':', prefix.size());
+    if (text.starts_with(prefix) && next != std::string_view::npos &&
+        kClasses.find(text[next]) != std::string_view::npos) {
+      text.remove_prefix(next);
+      return numeral;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string spectral_type_of(const StarState& star) {
+  if (star.kind == StarKind::neutron_star || star.kind == StarKind::black_hole) return "";
+  if (star.kind == StarKind::white_dwarf) {
+    const int index = static_cast<int>(math::clamp(kWhiteDwarfIndexK / star.temperature_k + 0.5, 1, 15));
+    return (star.temperature_k > 5000 ? "DA" : "DC") + std::to_string(index);
+  }
+  if (star.kind == StarKind::giant && star.temperature_k >= kWolfRayetK) return "WN";
+  const int nearest =
+      static_cast<int>(0.5 - look_up(kClassRows, &ClassRow::temperature_k, star.temperature_k, &ClassRow::warmth));
+  const bool brown = star.kind == StarKind::brown_dwarf;
+  const int step = brown ? std::max(nearest, kFirstBrownDwarfStep) : std::min(nearest, kFirstBrownDwarfStep - 1);
+  std::string type = {kClasses[static_cast<std::size_t>(step / 10)], static_cast<char>('0' + step % 10)};
+  return brown ? type : type.append(luminosity_class_of(star));
+}
+
+std::optional<SpectralReading> read_spectral_type(std::string_view text) {
+  const std::string_view numeral = take_prefix(text);
+  if (text.empty()) return std::nullopt;
+  std::string type(text);
+  // Gliese writes a class that is only estimated in lower case.
+  if (std::string_view("obafgkm").find(type[0]) != std::string_view::npos) type[0] = static_cast<char>(type[0] - 32);
+  if (type[0] == 'D') return read_white_dwarf(type);
+  if (type[0] == 'W') return SpectralReading{type, kWolfRayetK, StarKind::giant};
+  if (type[0] == 'R' || type[0] == 'N') type.insert(0, "C-");
+  if (type[0] == 'C' || type[0] == 'S') return SpectralReading{type, kCarbonStarK, StarKind::giant};
+
+  const std::size_t letter = kClasses.find(type[0]);
+  if (letter == std::string_view::npos) return std::nullopt;
+  if (!kind_from_numeral(type)) type += numeral;
+  const double step = 10 * static_cast<double>(letter) + leading_subclass(std::string_view(type).substr(1)).value_or(4);
+  const std::optional<StarKind> kind = step >= kFirstBrownDwarfStep ? StarKind::brown_dwarf : kind_from_numeral(type);
+  return SpectralReading{type, look_up(kClassRows, &ClassRow::warmth, -step, &ClassRow::temperature_k), kind};
+}
+
+}  // namespace orrery

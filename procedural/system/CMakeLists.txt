@@ -1,0 +1,19 @@
+target_sources(orrery_procedural PRIVATE
+  belt.cpp
+  body.cpp
+  bulk.cpp
+  climate.cpp
+  companions.cpp
+  generator.cpp
+  hierarchy.cpp
+  moons.cpp
+  motion.cpp
+  names.cpp
+  orbit.cpp
+  planets.cpp
+  sol.cpp
+  sol_bodies.cpp
+  spin.cpp
+  system.cpp
+  system_records.cpp
+)

@@ -1,0 +1,60 @@
+// A belt fills room that the planets have left, so it moves none of them.
+#include <algorithm>
+
+#include "procedural/base/random.h"
+#include "procedural/rounding.h"
+#include "procedural/system/body_plan.h"
+
+namespace orrery {
+namespace {
+
+constexpr int kFewestSmallBodies = 6;
+constexpr int kMostSmallBodies = 18;
+constexpr double kClearedHillRadii = 3;
+constexpr double kLeastBeltRatio = 1.5;  // Of a gap's outer edge to its inner one.
+constexpr double kWidestBeltRatio = 2;
+constexpr double kLightestSmallBodyKg = 1e14;  // About 2 km in radius.
+
+struct Gap {
+  double inner_m;
+  double outer_m;
+};
+
+// The first wide gap that reaches past `wanted_m`, or else what lies beyond the last planet.
+Gap find_gap(const System& system, const Zone& zone, const std::vector<BodyPlan>& planets, double wanted_m) {
+  double inner_m = 1.1 * zone.inner_m;
+  for (const BodyPlan& planet : planets) {
+    const double cleared_m =
+        kClearedHillRadii * hill_radius_m(planet.a_m, planet.mass_kg, system.mass_kg(system.hosts));
+    const double outer_m = planet.a_m * (1 - planet.e) - cleared_m;
+    if (outer_m > wanted_m && outer_m > kLeastBeltRatio * inner_m) return {inner_m, outer_m};
+    inner_m = planet.a_m * (1 + planet.e) + cleared_m;
+  }
+  return {inner_m, zone.outer_m};
+}
+
+}  // namespace
+
+std::vector<BodyPlan> plan_belt(const System& system, const Zone& zone, const std::vector<BodyPlan>& planets,
+                                Seed system_seed) {
+  Stream stream(system_seed.child("belt"));
+  const double wanted_m = stream.log_uniform(0.5, 8) * zone.snow_line_m;
+  const Gap gap = find_gap(system, zone, planets, wanted_m);
+  const double inner_m = math::max(math::min(wanted_m, gap.outer_m / kWidestBeltRatio), gap.inner_m);
+  const double outer_m = math::min(inner_m * kWidestBeltRatio, gap.outer_m);
+  const double heaviest_kg = stream.log_uniform(5e19, 1e22);
+
+  std::vector<BodyPlan> plans(static_cast<std::size_t>(stream.between(kFewestSmallBodies, kMostSmallBodies)));
+  for (BodyPlan& plan : plans) {
+    plan.kind = BodyKind::small_body;
+    plan.mass_kg = significant(stream.log_uniform(kLightestSmallBodyKg, heaviest_kg));
+    plan.a_m = significant(math::mix(inner_m, outer_m, stream.uniform(0.1, 0.9)));
+    const double room = math::min(1 - inner_m / plan.a_m, outer_m / plan.a_m - 1);
+    plan.e = to_places(stream.uniform(0.1, 0.95) * room, 5);
+    plan.inclination_spread_deg = 7;
+  }
+  std::stable_sort(plans.begin(), plans.end(), [](const BodyPlan& a, const BodyPlan& b) { return a.a_m < b.a_m; });
+  return plans;
+}
+
+}  // namespace orrery

@@ -1,0 +1,65 @@
+#include "procedural/system/body.h"
+
+#include "procedural/rounding.h"
+#include "procedural/units.h"
+
+namespace orrery {
+namespace {
+
+// In the order of `Gas`. Hydrogen comes with its share of helium, and rock's vapour is silicon monoxide.
+constexpr std::array<double, kGasNames.size()> kMolarMassesKg = {0.0023, 0.028, 0.02897, 0.044, 0.018, 0.044};
+
+constexpr int kPeriodDigits = 9;
+
+void derive_air(Body& body) {
+  Air& air = body.air;
+  const double per_mass = kGasConstant * body.temperature_k / kMolarMassesKg[static_cast<std::size_t>(air.gas)];
+  air.density_kg_m3 = air.pressure_pa > 0 ? significant(air.pressure_pa / per_mass, 4) : 0;
+  air.scale_height_m = air.pressure_pa > 0 ? significant(per_mass / gravity_m_s2(body), 4) : 0;
+}
+
+}  // namespace
+
+double gravity_m_s2(const Body& body) {
+  return significant(kGravitation * body.mass_kg / math::square(body.radius_m()));
+}
+
+double air_density_kg_m3(const Body& body, double altitude_m) {
+  return body.air.pressure_pa > 0 ? body.air.density_kg_m3 * math::exp(-altitude_m / body.air.scale_height_m) : 0;
+}
+
+void derive_facts(Body& body, double central_mass_kg) {
+  Orbit& orbit = body.orbit;
+  orbit.period_s =
+      significant(body.period_ratio * kepler_period_s(orbit.a_m, central_mass_kg + body.mass_kg), kPeriodDigits);
+  // Laplace's sphere. A pebble close to its planet would otherwise have one smaller than itself.
+  body.sphere_of_influence_m =
+      significant(math::max(orbit.a_m * math::pow(body.mass_kg / central_mass_kg, 0.4), 1.5 * body.widest_radius_m()));
+
+  Spin& spin = body.spin;
+  const double alignment = dot(rotated(spin.orientation, {0, 1, 0}), rotated(orbit_axes(orbit), {0, 1, 0}));
+  if (spin.locked) spin.period_s = alignment < 0 ? -orbit.period_s : orbit.period_s;
+  spin.tilt_deg = to_places(math::acos(spin.period_s < 0 ? -alignment : alignment) / math::kRadiansPerDegree, 3);
+  derive_air(body);
+}
+
+Quat locked_orientation(const Orbit& orbit) { return orbit_axes(orbit) * turn_about_y(orbit.mean_anomaly_deg + 180); }
+
+GroundFacts ground_facts_of(const Body& body) {
+  GroundFacts facts;
+  facts.mass_kg = body.mass_kg;
+  facts.radii_m = body.radii_m;
+  facts.temperature_k = body.temperature_k;
+  facts.pressure_pa = body.air.pressure_pa;
+  facts.tidal_heat_w_m2 = body.tidal_heat_w_m2;
+  facts.age_yr = body.age_yr;
+  facts.crust_ice_share = body.crust_ice_share;
+  facts.life = body.life;
+  facts.liquid = body.liquid;
+  facts.sea_share = body.sea_share;
+  if (body.wet()) facts.sea_level_m = body.sea_level_m;
+  facts.traits = body.traits;
+  return facts;
+}
+
+}  // namespace orrery

@@ -1,0 +1,32 @@
+// Bodies are made in two steps. A plan says how heavy each is and where it goes, which depends on its neighbours. The
+// rest follows from the plan and the body's own seed.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "procedural/system/hierarchy.h"
+
+namespace orrery {
+
+struct BodyPlan {
+  BodyKind kind = BodyKind::planet;
+  double mass_kg = 0;
+  double a_m = 0;
+  double e = 0;
+  double inclination_spread_deg = 0;  // About the system's plane, or for a moon its parent's equator.
+
+  // What a document already knows of a body that it adds, so that the rest can suit it.
+  std::optional<Makeup> makeup = {};
+  std::optional<double> radius_m = {};
+  std::optional<double> temperature_k = {};
+  std::optional<double> pressure_pa = {};
+};
+
+// Each list runs from the inside out.
+std::vector<BodyPlan> plan_planets(const System& system, const Zone& zone, Seed system_seed);
+std::vector<BodyPlan> plan_belt(const System& system, const Zone& zone, const std::vector<BodyPlan>& planets,
+                                Seed system_seed);
+std::vector<BodyPlan> plan_moons(const System& system, const Body& planet, Seed planet_seed);
+
+}  // namespace orrery

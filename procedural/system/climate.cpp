@@ -1,0 +1,180 @@
+#include "procedural/base/random.h"
+#include "procedural/rounding.h"
+#include "procedural/system/aspects.h"
+#include "procedural/units.h"
+
+namespace orrery {
+namespace {
+
+constexpr double kEarthBlackBodyK = 278.3;  // With no albedo and no air.
+constexpr double kColdestK = 12;            // What the galaxy's light and a body's own decay keep up.
+constexpr double kTideLoss = 0.015;         // k2 / Q, from Io.
+constexpr double kMaxTidalHeatWM2 = 60;     // More would have rounded the orbit off.
+constexpr double kThinnestAirPa = 0.1;
+constexpr double kThickestAirPa = 300 * kBarPa;
+
+constexpr double kSeaFreezesK = 262;  // As a mean: a colder world has no open water even at its equator.
+constexpr double kWaterTriplePa = 611;
+constexpr double kMethaneFreezesK = 80;  // With nitrogen and ethane in it.
+constexpr double kMethaneBoilsK = 115;
+constexpr double kRockMeltsK = 1100;  // As a mean, for the hotter side.
+constexpr double kLavaLakesAboveWM2 = 4;
+constexpr double kIceLastsBelowK = 170;  // In a vacuum.
+constexpr double kFrostyAboveM = 150e3;  // Smaller icy bodies are as dark as comets.
+
+// Every draw, taken before anything is decided.
+struct Luck {
+  double air;     // A factor on the pressure.
+  double albedo;  // These three are from 0 to 1.
+  double sea;
+  double vigor;
+  bool water;
+  bool runaway;
+  bool thermostat;
+  bool life;
+};
+
+Luck draw_luck(Seed seed) {
+  Stream stream(seed);
+  Luck luck{};
+  luck.air = math::exp(stream.gaussian(0, 1.1));
+  luck.albedo = stream.unit();
+  luck.sea = stream.unit();
+  luck.vigor = stream.unit();
+  luck.water = stream.chance(0.65);
+  luck.runaway = stream.chance(0.5);
+  luck.thermostat = stream.chance(0.6);
+  luck.life = stream.chance(0.55);
+  return luck;
+}
+
+double fourth_power(double x) { return math::square(x * x); }
+double fourth_root(double x) { return math::sqrt(math::sqrt(x)); }
+
+// Peale and others 1979, for a body that turns once an orbit.
+double tidal_heat_w_m2(const Body& body, double central_mass_kg) {
+  if (!body.spin.locked || !body.solid()) return 0;
+  const Orbit& orbit = body.orbit;
+  const double watts_per_m2 = 10.5 * kTideLoss * kGravitation * math::square(central_mass_kg * orbit.e) * math::kTau /
+                              orbit.period_s * math::cube(body.radius_m() / math::square(orbit.a_m)) / (4 * math::kPi);
+  // Rock and ice are too stiff to yield in a small body.
+  return to_places(
+      significant(math::min(watts_per_m2 * math::smoothstep(5e4, 8e5, body.radius_m()), kMaxTidalHeatWM2), 3), 6);
+}
+
+double bare_temperature_k(const Body& body, double starlight) {
+  return fourth_root(fourth_power(kEarthBlackBodyK) * starlight * (1 - body.albedo) +
+                     body.tidal_heat_w_m2 / kStefanBoltzmann + fourth_power(kColdestK));
+}
+
+// A grey atmosphere whose depth follows its pressure, which is near the truth for Venus, Earth, Mars and Titan.
+constexpr double kGreyDepthPerBar = 0.85;
+double greenhouse(double pressure_pa) { return fourth_root(1 + 0.75 * kGreyDepthPerBar * pressure_pa / kBarPa); }
+double pressure_pa_for_greenhouse(double ratio) {
+  return (fourth_power(ratio) - 1) / (0.75 * kGreyDepthPerBar) * kBarPa;
+}
+
+// Clausius and Clapeyron.
+double water_boils_k(double pressure_pa) { return 1 / (1 / 373.15 - math::log(pressure_pa / 101325) / 4900); }
+
+// Zahnle and Catling's cosmic shoreline (2017): air stays where the fourth power of the escape speed outweighs the
+// starlight. Mars is at 1, and Earth at 11.
+double grip_on_air(const Body& body, double starlight) {
+  const double escape_m_s = math::sqrt(2 * kGravitation * body.mass_kg / body.radius_m());
+  return fourth_power(escape_m_s / 5030) * 0.43 / math::max(starlight, 0.006);
+}
+
+double draw_pressure_pa(const Body& body, const Luck& luck, double starlight, double bare_k, bool has_water) {
+  const double grip = grip_on_air(body, starlight);
+  if (grip < 0.7) return 0;
+  double pressure_pa =
+      kBarPa * luck.air * math::square(math::min(grip / 9, 1)) * math::max(gravity_m_s2(body) / 9.8, 0.7);
+  if (body.makeup == Makeup::ice) pressure_pa = math::min(pressure_pa * 12, luck.air * 2 * kBarPa);  // As on Titan.
+  pressure_pa *= math::exp(-12 * math::smoothstep(65, 35, bare_k));  // Nitrogen freezes out.
+  if (grip > 3 && bare_k > 290 && luck.runaway) return math::min(pressure_pa * 60, kThickestAirPa);
+  // Where rain washes less carbon out of the air, it builds up until the ice melts.
+  if (grip > 3 && has_water && luck.thermostat && bare_k > 185 && bare_k < 265)
+    return math::max(pressure_pa_for_greenhouse(math::mix(276, 300, luck.vigor) / bare_k), 0.3 * kBarPa);
+  return pressure_pa < kThinnestAirPa ? 0 : pressure_pa;
+}
+
+void fill_seas(Body& body, const Luck& luck, bool has_water) {
+  const double kelvins = body.temperature_k;
+  const double pressure_pa = body.air.pressure_pa;
+  const bool all_water = body.makeup == Makeup::ocean || body.makeup == Makeup::ice;
+  if (kelvins > kRockMeltsK) {
+    body.liquid = Liquid::lava;
+    body.sea_share = math::mix(0.08, 0.7, math::smoothstep(kRockMeltsK, 2200, kelvins)) + 0.2 * luck.sea;
+  } else if (has_water && pressure_pa > kWaterTriplePa && kelvins > kSeaFreezesK &&
+             kelvins < water_boils_k(pressure_pa)) {
+    body.liquid = Liquid::water;
+    body.sea_share = all_water ? math::mix(0.88, 0.99, luck.sea) : math::mix(0.08, 0.85, luck.sea);
+  } else if (body.tidal_heat_w_m2 > kLavaLakesAboveWM2 && body.makeup != Makeup::ocean) {
+    body.liquid = Liquid::lava;
+    body.sea_share = math::mix(0.01, 0.12, luck.sea);
+  } else if (all_water && pressure_pa > 0.2 * kBarPa && kelvins > kMethaneFreezesK && kelvins < kMethaneBoilsK) {
+    body.liquid = Liquid::methane;
+    body.sea_share = math::mix(0.02, 0.5, luck.sea * luck.sea);
+  }
+  body.sea_share = to_places(body.sea_share, 3);
+}
+
+double crust_ice_share(const Body& body, const Luck& luck, bool has_water) {
+  const double melts_k = body.air.pressure_pa > kWaterTriplePa ? kSeaFreezesK : kIceLastsBelowK;
+  if (!has_water || body.temperature_k > melts_k || body.liquid == Liquid::lava) return 0;
+  const double boiled_off = math::smoothstep(0.8, 2, body.tidal_heat_w_m2);  // As on Io.
+  const bool all_water = body.makeup == Makeup::ocean || body.makeup == Makeup::ice;
+  return to_places((all_water ? math::mix(0.7, 1, luck.sea) : 0.35 * luck.sea) * (1 - boiled_off), 2);
+}
+
+Gas gas_of(const Body& body) {
+  if (body.temperature_k > 1600) return Gas::rock_vapor;
+  if (body.life > 0.3) return Gas::nitrogen_oxygen;
+  if (body.liquid == Liquid::water || body.temperature_k < 170) return Gas::nitrogen;
+  return body.makeup == Makeup::ocean && body.temperature_k > kSeaFreezesK ? Gas::steam : Gas::carbon_dioxide;
+}
+
+void fill_giant(Body& body, const BodyPlan& plan, const Luck& luck, double starlight) {
+  // Hot giants have no clouds and are dark. At one bar, Jupiter is about 1.4 times as warm as it looks.
+  body.albedo =
+      to_places(math::mix(0.25, 0.45, luck.albedo) * math::mix(1, 0.25, math::smoothstep(2, 100, starlight)), 2);
+  const double inner_k = 125 * math::pow(body.mass_kg / kJupiterMassKg, 0.25);
+  const double lit_k = math::mix(1.4, 1.1, math::smoothstep(1, 100, starlight)) * bare_temperature_k(body, starlight);
+  body.temperature_k =
+      plan.temperature_k.value_or(to_places(fourth_root(fourth_power(lit_k) + fourth_power(inner_k)), 1));
+  body.air = {Gas::hydrogen, kBarPa};
+}
+
+}  // namespace
+
+void draw_climate(Body& body, const BodyPlan& plan, const Surroundings& surroundings, Seed seed) {
+  const Luck luck = draw_luck(seed);
+  const double starlight = surroundings.starlight;
+  if (!body.solid()) {
+    fill_giant(body, plan, luck, starlight);
+    return;
+  }
+  const bool has_water = body.makeup == Makeup::ocean || body.makeup == Makeup::ice || luck.water;
+  const bool cloudy = grip_on_air(body, starlight) > 3;
+  const bool frosty = body.makeup == Makeup::ice && body.radius_m() > kFrostyAboveM;
+  body.albedo = to_places((frosty ? 0.3 : cloudy ? 0.2 : 0.03) + (frosty ? 0.45 : 0.16) * luck.albedo, 2);
+  body.tidal_heat_w_m2 = tidal_heat_w_m2(body, surroundings.central_mass_kg);
+
+  const double bare_k = to_places(bare_temperature_k(body, starlight), 1);
+  const double pressure_pa = significant(draw_pressure_pa(body, luck, starlight, bare_k, has_water), 4);
+  body.air.pressure_pa = plan.pressure_pa.value_or(pressure_pa);
+  // Past the melting of rock, a surface radiates through any air.
+  const double warmed_k = math::min(bare_k * greenhouse(body.air.pressure_pa), math::max(1.15 * bare_k, 1500));
+  body.temperature_k = plan.temperature_k.value_or(to_places(warmed_k, 1));
+
+  fill_seas(body, luck, has_water);
+  body.crust_ice_share = crust_ice_share(body, luck, has_water);
+  if (body.liquid == Liquid::water && luck.life && body.age_yr > 8e8) {
+    const double comfort =
+        math::smoothstep(255, 280, body.temperature_k) * math::smoothstep(350, 310, body.temperature_k);
+    body.life = to_places(math::mix(0.35, 1, luck.vigor) * comfort, 2);
+  }
+  body.air.gas = gas_of(body);
+}
+
+}  // namespace orrery

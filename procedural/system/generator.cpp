@@ -1,0 +1,112 @@
+#include "procedural/system/generator.h"
+
+#include <algorithm>
+
+#include "procedural/base/random.h"
+#include "procedural/star/spectral_type.h"
+#include "procedural/system/aspects.h"
+#include "procedural/system/companions.h"
+#include "procedural/units.h"
+
+namespace orrery {
+namespace {
+
+Seed body_seed(Seed parent_seed, int index) { return parent_seed.child("b:" + std::to_string(index)); }
+
+Quat draw_orientation(Seed seed) {
+  Stream stream(seed);
+  const Vec3 pole = stream.direction();
+  return rotation_between({0, 1, 0}, pole) * turn_about_y(stream.uniform(0, 360));
+}
+
+Surroundings surroundings_of(const System& system, double snow_line_m, const Body* parent, double a_m) {
+  const double distance_m = parent != nullptr ? parent->orbit.a_m : a_m;
+  Surroundings surroundings;
+  surroundings.central_mass_kg = parent != nullptr ? parent->mass_kg : system.mass_kg(system.hosts);
+  // Moons go round the way that their planet turns.
+  if (parent != nullptr)
+    surroundings.plane = parent->spin.orientation * turn_about_x(parent->spin.period_s < 0 ? 180 : 0);
+  surroundings.starlight = system.luminosity_w(system.hosts) / kSunLuminosityW / math::square(distance_m / kAuM);
+  surroundings.snow_lines = distance_m / snow_line_m;
+  return surroundings;
+}
+
+Orbit draw_orbit(const BodyPlan& plan, const Surroundings& surroundings, Seed seed) {
+  Stream stream(seed);
+  Orbit orbit;
+  orbit.a_m = plan.a_m;
+  orbit.e = plan.e;
+  orbit.inclination_deg = record_angle_deg(plan.inclination_spread_deg * math::sqrt(-2 * math::log(1 - stream.unit())));
+  orbit.node_deg = record_angle_deg(stream.uniform(0, 360));
+  orbit.periapsis_deg = record_angle_deg(stream.uniform(0, 360));
+  orbit.mean_anomaly_deg = record_angle_deg(stream.uniform(0, 360));
+  orbit.period_s = kepler_period_s(plan.a_m, surroundings.central_mass_kg + plan.mass_kg);
+  if (plan.kind == BodyKind::moon) set_orbit_axes(orbit, surroundings.plane * orbit_axes(orbit));
+  return orbit;
+}
+
+Body draw_body(const System& system, BodyId id, const BodyPlan& plan, const Surroundings& surroundings, Seed seed) {
+  Body body;
+  body.id = id;
+  body.kind = plan.kind;
+  body.mass_kg = plan.mass_kg;
+  body.age_yr = system.age_yr;
+  body.orbit = draw_orbit(plan, surroundings, seed.child("orbit"));
+  draw_bulk(body, plan, surroundings, seed.child("bulk"));
+  draw_spin(body, surroundings, seed.child("spin"));
+  draw_climate(body, plan, surroundings, seed.child("air"));
+  if (body.kind == BodyKind::planet) draw_rings(body, surroundings, seed.child("rings"));
+  derive_facts(body, surroundings.central_mass_kg);
+  return body;
+}
+
+void add_with_moons(System& system, const Zone& zone, int index, const BodyPlan& plan, Seed system_seed) {
+  const Seed seed = body_seed(system_seed, index);
+  const BodyId id = BodyId::top(index);
+  const std::size_t place = system.bodies.size();
+  system.bodies.push_back(
+      draw_body(system, id, plan, surroundings_of(system, zone.snow_line_m, nullptr, plan.a_m), seed));
+  if (plan.kind != BodyKind::planet) return;
+  const Surroundings around_planet = surroundings_of(system, zone.snow_line_m, &system.bodies[place], 0);
+  int moon = 0;
+  for (const BodyPlan& moon_plan : plan_moons(system, system.bodies[place], seed)) {
+    system.bodies.push_back(draw_body(system, id.child(moon), moon_plan, around_planet, body_seed(seed, moon)));
+    ++moon;
+  }
+}
+
+}  // namespace
+
+System generate_system(SystemOutline outline, Seed system_seed) {
+  System system = std::move(outline.known);
+  system.orientation = draw_orientation(system_seed.child("plane"));
+  if (outline.draw_companions) draw_companions(system, system_seed);
+  for (Star& star : system.stars) {
+    if (star.spectral_type.empty()) star.spectral_type = spectral_type_of(star);
+  }
+  const Zone zone = arrange_stars(system, system_seed, outline.separations_m);
+
+  std::vector<BodyPlan> plans;
+  if (outline.draw_planets) plans = plan_planets(system, zone, system_seed);
+  if (outline.draw_belt) {
+    const std::vector<BodyPlan> belt = plan_belt(system, zone, plans, system_seed);
+    plans.insert(plans.end(), belt.begin(), belt.end());
+  }
+  system.bodies.reserve(2 * plans.size());
+  int index = 0;
+  for (const BodyPlan& plan : plans) add_with_moons(system, zone, index++, plan, system_seed);
+  return system;
+}
+
+Body& add_body(System& system, BodyId parent, const BodyPlan& plan, Seed system_seed) {
+  const auto index = static_cast<int>(std::count_if(system.bodies.begin(), system.bodies.end(),
+                                                    [&](const Body& body) { return body.id.parent() == parent; }));
+  const bool top = parent.depth == 0;
+  const Seed seed = body_seed(top ? system_seed : body_seed(system_seed, parent.indices[0]), index);
+  const Surroundings surroundings = surroundings_of(system, snow_line_m(system), system.find(parent), plan.a_m);
+  const auto place = std::find_if(system.bodies.begin(), system.bodies.end(),
+                                  [&](const Body& body) { return !top && body.id.indices[0] > parent.indices[0]; });
+  return *system.bodies.insert(place, draw_body(system, parent.child(index), plan, surroundings, seed));
+}
+
+}  // namespace orrery

@@ -1,0 +1,23 @@
+// Makes a system from what its cell, a catalog or a document knows of it.
+#pragma once
+
+#include "procedural/system/body_plan.h"
+
+namespace orrery {
+
+struct SystemOutline {
+  // With its id, place, population, age, metals and at least its primary.
+  System known;
+  bool draw_companions = false;
+  std::vector<double> separations_m;  // As `arrange_stars` takes them.
+  bool draw_planets = true;
+  bool draw_belt = true;
+};
+
+// Leaves the names that it was not given empty.
+System generate_system(SystemOutline outline, Seed system_seed);
+
+// Draws the next body around `parent`, which is the empty id for the stars, and puts it in its place in the list.
+Body& add_body(System& system, BodyId parent, const BodyPlan& plan, Seed system_seed);
+
+}  // namespace orrery

@@ -1,0 +1,65 @@
+#include "procedural/base/random.h"
+#include "procedural/rounding.h"
+#include "procedural/system/aspects.h"
+#include "procedural/units.h"
+
+namespace orrery {
+namespace {
+
+constexpr double kSlowestBreakUpMargin = 2.2;  // A period is at least this many of an orbit that grazes the ground.
+constexpr double kRoundAboveM = 300e3;         // Smaller bodies are too light to pull themselves round.
+constexpr double kPotatoBelowM = 60e3;
+constexpr double kMaxFlattening = 0.2;
+
+// Gladman and others 1996. Q / k2 is about 330 for Earth, 100,000 for giants, and grows as a solid body shrinks.
+double locking_time_yr(const Body& body, double central_mass_kg, double period_s) {
+  const double radius_m = body.radius_m();
+  const double stiffness = body.solid() ? 330 * math::max(1, 0.5 * math::square(kEarthRadiusM / radius_m)) : 1e5;
+  const double reach = math::cube(math::square(body.orbit.a_m) / radius_m);
+  return math::kTau / period_s * 0.35 * body.mass_kg * stiffness * reach /
+         (3 * kGravitation * math::square(central_mass_kg)) / kYearS;
+}
+
+// Giant impacts leave most planets leaning a little, and some on their sides or upside down.
+double draw_tilt_deg(Stream& stream, const Body& body) {
+  const bool toppled = stream.chance(body.kind == BodyKind::small_body ? 1 : 0.12);
+  const double leaning_deg = math::abs(stream.gaussian(0, 20));
+  const double any_deg = math::acos(stream.uniform(-1, 1)) / math::kRadiansPerDegree;
+  return toppled ? any_deg : leaning_deg;
+}
+
+// Keeps the mean radius.
+Vec3 draw_shape(Stream& stream, const Body& body, double grazing_period_s) {
+  const double radius_m = body.radius_m();
+  // A body that is denser toward its centre bulges less: the ratios are Earth's and Jupiter's.
+  const double spin_over_gravity = math::square(grazing_period_s / body.spin.period_s);
+  const double flattening = math::min((body.solid() ? 0.97 : 0.75) * spin_over_gravity, kMaxFlattening);
+  const double irregular = math::smoothstep(kRoundAboveM, kPotatoBelowM, radius_m);
+  const double middle = 1 - irregular * stream.uniform(0.03, 0.3);
+  const double polar = middle * (1 - math::max(flattening, irregular * stream.uniform(0.03, 0.22)));
+  const double longest_m = 3 * radius_m / (1 + middle + polar);
+  return {significant(longest_m), significant(longest_m * polar), significant(longest_m * middle)};
+}
+
+}  // namespace
+
+void draw_spin(Body& body, const Surroundings& surroundings, Seed seed) {
+  Stream stream(seed);
+  const double grazing_period_s = kepler_period_s(body.radius_m(), body.mass_kg);
+  const double usual_s = (body.kind == BodyKind::small_body ? 8 : body.solid() ? 22 : 13) * kHourS;
+  const double free_s = math::max(usual_s * math::exp(stream.gaussian(0, body.solid() ? 0.6 : 0.25)),
+                                  kSlowestBreakUpMargin * grazing_period_s);
+  const double tilt_deg = draw_tilt_deg(stream, body);
+  const double equinox_deg = stream.uniform(0, 360);
+  const double meridian_deg = stream.uniform(0, 360);
+
+  Spin& spin = body.spin;
+  spin.locked = math::floor(locking_time_yr(body, surroundings.central_mass_kg, free_s)) < math::floor(body.age_yr);
+  spin.period_s = spin.locked ? body.orbit.period_s : significant(free_s);
+  spin.orientation = spin.locked ? locked_orientation(body.orbit)
+                                 : orbit_axes(body.orbit) * turn_about_y(equinox_deg) * turn_about_x(tilt_deg) *
+                                       turn_about_y(meridian_deg);
+  body.radii_m = draw_shape(stream, body, grazing_period_s);
+}
+
+}  // namespace orrery

@@ -1,0 +1,137 @@
+#include "procedural/universe.h"
+
+#include <cstring>
+
+#include "procedural/atlas.h"
+#include "procedural/base/memo.h"
+#include "procedural/base/sha256.h"
+#include "procedural/base/text.h"
+#include "procedural/galaxy/galaxy_records.h"
+#include "procedural/published.h"
+#include "procedural/stamp.h"
+#include "procedural/system/system_records.h"
+#include "procedural/terrain/props.h"
+#include "procedural/terrain/terrain.h"
+
+namespace orrery {
+namespace {
+
+struct Stamp {
+  Json parts;
+  std::string hex;
+};
+
+std::string patch_bytes(const Terrain& terrain, PatchId id) {
+  const std::unique_ptr<Patch> patch(new Patch);  // Not zeroed, since every byte is written.
+  terrain.generate(id, *patch);
+  return {reinterpret_cast<const char*>(patch.get()), kPatchBytes};
+}
+
+}  // namespace
+
+struct Universe::State {
+  State(std::unique_ptr<const Atlas> made, const UniverseOptions& options)
+      : atlas(std::move(made)),
+        simd(options.simd.value_or(supported_simd().back())),
+        shortcuts(options.shortcuts),
+        systems(options.memoized_bodies),
+        terrains(options.memoized_bodies) {}
+
+  // The memo never lets its one entry go, so the reference lasts.
+  const Stamp& stamp_of(const Universe& universe) {
+    if (stamp.find("") == nullptr) {
+      Json parts = compute_stamp_parts(universe);
+      std::string hex = sha256_hex(parts.canonical());
+      stamp.keep("", std::make_shared<const Stamp>(Stamp{std::move(parts), std::move(hex)}));
+    }
+    return *stamp.find("");
+  }
+
+  std::unique_ptr<const Atlas> atlas;
+  Simd simd;
+  bool shortcuts;
+  Memo<System> systems;
+  Memo<Terrain> terrains;
+  Memo<Stamp> stamp{1};
+};
+
+Universe::Universe(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Universe::~Universe() = default;
+
+Result<std::shared_ptr<const Universe>> Universe::create(UniverseInputs inputs, UniverseOptions options) {
+  if (options.simd) {
+    if (const Result<Simd> simd = simd_named(name_of(*options.simd)); !simd) return simd.error();
+  }
+  Result<std::unique_ptr<const Atlas>> atlas = Atlas::create(std::move(inputs));
+  if (!atlas) return atlas.error();
+  return std::shared_ptr<const Universe>(new Universe(std::make_unique<State>(*std::move(atlas), options)));
+}
+
+Result<std::shared_ptr<const Universe>> Universe::from_published(std::string_view published, UniverseOptions options) {
+  Result<Published> read = read_published(published);
+  if (!read) return read.error();
+  if (read->generation != generation_json()) {
+    return Error{ErrorCode::stale_stamp, "the published universe needs another release: " +
+                                             describe_stamp_difference(Json().set("generation", generation_json()),
+                                                                       Json().set("generation", read->generation))};
+  }
+  Result<std::shared_ptr<const Universe>> universe = create(std::move(read->inputs), options);
+  if (!universe || (*universe)->stamp() == read->stamp) return universe;
+  return Error{ErrorCode::stale_stamp, "the published universe has the stamp " + in_quotes(read->stamp) +
+                                           ", but its content gives " + in_quotes((*universe)->stamp()) +
+                                           "; it was altered, or one build has drifted"};
+}
+
+const UniverseInputs& Universe::inputs() const { return state_->atlas->inputs(); }
+const Atlas& Universe::atlas() const { return *state_->atlas; }
+Simd Universe::simd() const { return state_->simd; }
+const std::string& Universe::stamp() const { return state_->stamp_of(*this).hex; }
+const Json& Universe::stamp_parts() const { return state_->stamp_of(*this).parts; }
+std::string Universe::published() const { return write_published(inputs(), stamp()); }
+
+Result<std::shared_ptr<const System>> Universe::system(const Address& address) const {
+  if (address.kind < AddressKind::system)
+    return Error{ErrorCode::bad_address, to_string(address) + " names no system; one is like g:milky-way/s:SOL"};
+  std::string key = to_string(address.system);
+  if (std::shared_ptr<const System> kept = state_->systems.find(key)) return kept;
+  Result<System> made = atlas().generate(address.system);
+  if (!made) return made.error();
+  return state_->systems.keep(std::move(key), std::make_shared<const System>(*std::move(made)));
+}
+
+Result<std::shared_ptr<const Terrain>> Universe::terrain(const Address& address) const {
+  const Address body_address = address.kind < AddressKind::body ? address : address.body_address();
+  std::string key = to_string(body_address);
+  if (std::shared_ptr<const Terrain> kept = state_->terrains.find(key)) return kept;
+  const Result<std::shared_ptr<const System>> holder = system(address);
+  if (!holder) return holder.error();
+  const Result<const Body*> body = body_at(**holder, address);
+  if (!body) return body.error();
+  if (!(*body)->solid()) {
+    return Error{ErrorCode::no_surface,
+                 in_quotes((*body)->name) + ", " + key +
+                     ", is a giant planet with no surface; ask for a body whose record has \"solid\":true"};
+  }
+  return state_->terrains.keep(
+      std::move(key), std::make_shared<const Terrain>(ground_facts_of(**body), seed_of(atlas().root(), body_address),
+                                                      state_->simd, state_->shortcuts));
+}
+
+Result<std::string> Universe::bytes(const Address& address) const {
+  if (address.kind == AddressKind::galaxy) return galaxy_record(atlas().galaxy());
+  if (address.kind == AddressKind::cell) return cell_record(atlas().galaxy(), address.cell);
+  if (address.kind >= AddressKind::patch) {
+    const Result<std::shared_ptr<const Terrain>> ground = terrain(address);
+    if (!ground) return ground.error();
+    if (address.kind == AddressKind::patch) return patch_bytes(**ground, address.patch);
+    return props_record(**ground, atlas().root(), address);
+  }
+  const Result<std::shared_ptr<const System>> found = system(address);
+  if (!found) return found.error();
+  if (address.kind == AddressKind::system) return system_record(**found);
+  const Result<const Body*> body = body_at(**found, address);
+  if (!body) return body.error();
+  return body_record(**found, **body);
+}
+
+}  // namespace orrery
