@@ -5,18 +5,21 @@ find_package(Threads REQUIRED)
 add_executable(orrery
   command.cpp
   console.cpp
+  find.cpp
   get.cpp
   get_table.cpp
   line_input.cpp
   main.cpp
   ordered_jobs.cpp
+  schema.cpp
   seed.cpp
   selftest.cpp
+  sky.cpp
   stamp.cpp
   table.cpp
   universe_flags.cpp
 )
 orrery_compile_options(orrery)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(orrery PRIVATE orrery_procedural orrery_selftest CLI11::CLI11 Threads::Threads)
+target_link_libraries(orrery PRIVATE orrery_client orrery_formats orrery_procedural orrery_selftest CLI11::CLI11 Threads::Threads)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -5,9 +5,12 @@
 
 namespace orrery::cli {
 
+void add_find(Command& program);
 void add_get(Command& program);
+void add_schema(Command& program);
 void add_seed(Command& program);
 void add_selftest(Command& program);
+void add_sky(Command& program);
 void add_stamp(Command& program);
 
 }  // namespace orrery::cli

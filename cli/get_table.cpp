@@ -82,13 +82,10 @@ Result<std::string> table_of(const Universe& universe, const Address& address) {
     if (!record) return record.error();
     return parse_json(*record)->indented() + "\n";
   }
-  const Result<std::shared_ptr<const System>> found = universe.system(address);
+  const Result<std::shared_ptr<const System>> found = universe.system_holding(address);
   if (!found) return found.error();
   const System& system = **found;
-  if (address.kind == AddressKind::body) {
-    if (const Result<const Body*> body = body_at(system, address); !body) return body.error();
-    return body_table(system, address.body);
-  }
+  if (address.kind == AddressKind::body) return body_table(system, address.body);
   return table_text({{system.name, to_string(address), "at " + place_text(system.position_ly) + " ly",
                       rounded_text(system.age_yr / 1e9) + " billion years old"}}) +
          "\n" + star_table(system) + "\n" + body_table(system, BodyId());

@@ -7,9 +7,12 @@
 int main(int argc, char** argv) {
   using namespace orrery::cli;
   const auto declare = [](Command& program) {
+    add_find(program);
     add_get(program);
+    add_schema(program);
     add_seed(program);
     add_selftest(program);
+    add_sky(program);
     add_stamp(program);
   };
   try {

@@ -24,6 +24,11 @@ class UniverseFlags {
 
  private:
   std::optional<std::string> seed_;
+  std::optional<std::string> catalog_;
+  std::optional<std::string> document_;
+  std::optional<std::string> server_;
+  std::optional<std::string> server_token_;
+  std::optional<std::string> server_ca_file_;
   std::string simd_ = "auto";
 };
 

@@ -1,11 +1,21 @@
 # Files in and out.
+find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(orrery_formats STATIC
   atomic_file.cpp
+  catalog_file.cpp
+  catalog_header.cpp
+  catalog_row.cpp
+  csv.cpp
+  document_file.cpp
   png.cpp
   projection.cpp
+  sky_picture.cpp
+  star_canvas.cpp
   terrain_picture.cpp
+  text_file.cpp
 )
 orrery_compile_options(orrery_formats)
-target_link_libraries(orrery_formats PUBLIC orrery_procedural PRIVATE PNG::PNG)
+target_link_libraries(orrery_formats PUBLIC orrery_procedural PRIVATE PNG::PNG Iconv::Iconv ZLIB::ZLIB)

@@ -17,7 +17,8 @@ class Atlas {
   const UniverseInputs& inputs() const { return inputs_; }
   Seed root() const { return root_; }
   const Galaxy& galaxy() const { return galaxy_; }
-  const std::vector<Components>& catalog_systems() const { return catalog_systems_; }
+  // Null where the catalog has no such system.
+  const Components* catalog_system(std::string_view id) const;
 
   // Made anew at each call.
   Result<System> generate(const SystemId& id) const;
@@ -29,7 +30,6 @@ class Atlas {
 
   Galaxy build_galaxy() const;
   Failure check_document() const;
-  const Components* catalog_system(std::string_view id) const;
   Error unknown_system(const std::string& id) const;
   Result<System> generate_without_overrides(const SystemId& id, Seed seed) const;
   const std::string* overridden_name(const SystemId& id) const;

@@ -99,6 +99,13 @@ Result<std::shared_ptr<const System>> Universe::system(const Address& address) c
   return state_->systems.keep(std::move(key), std::make_shared<const System>(*std::move(made)));
 }
 
+Result<std::shared_ptr<const System>> Universe::system_holding(const Address& address) const {
+  Result<std::shared_ptr<const System>> found = system(address);
+  if (!found || address.kind == AddressKind::system) return found;
+  if (const Result<const Body*> body = body_at(**found, address); !body) return body.error();
+  return found;
+}
+
 Result<std::shared_ptr<const Terrain>> Universe::terrain(const Address& address) const {
   const Address body_address = address.kind < AddressKind::body ? address : address.body_address();
   std::string key = to_string(body_address);

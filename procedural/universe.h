@@ -52,6 +52,8 @@ class Universe {
   // Each takes an address at or below what it gives.
   Result<std::shared_ptr<const System>> system(const Address& address) const;
   Result<std::shared_ptr<const Terrain>> terrain(const Address& address) const;
+  // As `system`, but a body that the address names must exist too.
+  Result<std::shared_ptr<const System>> system_holding(const Address& address) const;
 
  private:
   struct State;

@@ -24,7 +24,7 @@ struct SkyQuery {
 
 // A sky that would pass either is refused as `too_large`, with advice.
 struct SkyLimits {
-  std::uint64_t max_work = 60'000'000;  // Systems looked at. The sky from Sol to magnitude 6 takes about a million.
+  std::uint64_t max_work = 60'000'000;  // Systems looked at.
   std::size_t max_stars = 1'000'000;
 };
 

@@ -43,8 +43,8 @@ Luck draw_luck(Seed seed) {
   luck.vigor = stream.unit();
   luck.water = stream.chance(0.65);
   luck.runaway = stream.chance(0.5);
-  luck.thermostat = stream.chance(0.6);
-  luck.life = stream.chance(0.55);
+  luck.thermostat = stream.chance(0.35);
+  luck.life = stream.chance(0.25);
   return luck;
 }
 
@@ -93,7 +93,7 @@ double draw_pressure_pa(const Body& body, const Luck& luck, double starlight, do
   pressure_pa *= math::exp(-12 * math::smoothstep(65, 35, bare_k));  // Nitrogen freezes out.
   if (grip > 3 && bare_k > 290 && luck.runaway) return math::min(pressure_pa * 60, kThickestAirPa);
   // Where rain washes less carbon out of the air, it builds up until the ice melts.
-  if (grip > 3 && has_water && luck.thermostat && bare_k > 185 && bare_k < 265)
+  if (grip > 3 && has_water && luck.thermostat && bare_k > 205 && bare_k < 265)
     return math::max(pressure_pa_for_greenhouse(math::mix(276, 300, luck.vigor) / bare_k), 0.3 * kBarPa);
   return pressure_pa < kThinnestAirPa ? 0 : pressure_pa;
 }

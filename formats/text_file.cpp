@@ -1,0 +1,99 @@
+#include "formats/text_file.h"
+
+#include <iconv.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "procedural/base/text.h"
+
+namespace orrery {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr unsigned kReadBytes = 1 << 20;
+
+Result<std::string> convert_to_utf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    return Error{ErrorCode::bad_message, std::string("this system cannot read ") + encoding + "; save it as UTF-8"};
+  std::string text;
+  std::string piece(kReadBytes, '\0');
+  char* in = bytes.data();
+  std::size_t in_left = bytes.size();
+  for (bool stuck = false; in_left > 0 && !stuck;) {
+    char* out = piece.data();
+    std::size_t out_left = piece.size();
+    stuck = iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) && errno != E2BIG;
+    text.append(piece.data(), out);
+  }
+  iconv_close(converter);
+  if (in_left == 0) return text;
+  return Error{ErrorCode::bad_message, "line " + std::to_string(1 + std::count(text.begin(), text.end(), '\n')) +
+                                           " is neither UTF-8 nor " + encoding + "; save the file as UTF-8"};
+}
+
+// Null for UTF-8. A file without a mark starts with ASCII, whose zero bytes tell.
+const char* encoding_of(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
+  if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
+  if (bytes.starts_with("\xff\xfe") || (bytes.size() >= 2 && bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
+  if (bytes.starts_with("\xfe\xff") || (bytes.size() >= 2 && bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
+  return find_invalid_utf8(bytes) ? "WINDOWS-1252" : nullptr;
+}
+
+}  // namespace
+
+Result<std::string> decode_text(std::string bytes) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+    return Error{ErrorCode::bad_message, "it is a workbook or an archive; save or unpack it as plain text"};
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  if (bytes.starts_with(kMark)) bytes.erase(0, kMark.size());
+  const char* encoding = encoding_of(bytes);
+  Result<std::string> text = encoding != nullptr ? convert_to_utf8(std::move(bytes), encoding) : std::move(bytes);
+  if (!text) return text;
+  if (text->starts_with(kMark)) text->erase(0, kMark.size());
+  if (text->ends_with('\x1a')) text->pop_back();  // The end-of-file mark of DOS.
+  if (text->find('\0') != std::string::npos)
+    return Error{ErrorCode::bad_message, "it holds zero bytes, so it is not text"};
+  return text;
+}
+
+Result<std::string> read_text_file(const std::string& path, std::size_t max_bytes) {
+  const auto cannot_read = [&](ErrorCode code, const std::string& cause) {
+    return Error{code, "cannot read " + in_quotes(path, 400) + ": " + cause};
+  };
+  const Error too_large =
+      cannot_read(ErrorCode::too_large, "it is past the limit of " + std::to_string(max_bytes >> 20) + " MiB");
+  // zlib passes a file that is not compressed straight through.
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) return cannot_read(ErrorCode::not_found, std::generic_category().message(errno));
+  std::string bytes;
+  std::error_code unknown_size;
+  if (const std::uintmax_t size = std::filesystem::file_size(path, unknown_size); !unknown_size) {
+    if (size > max_bytes) return too_large;
+    bytes.reserve(size);
+  }
+  std::string piece(kReadBytes, '\0');
+  for (int count = 0; (count = gzread(file.get(), piece.data(), kReadBytes)) > 0;) {
+    if (bytes.size() + static_cast<std::size_t>(count) > max_bytes) return too_large;
+    bytes.append(piece.data(), static_cast<std::size_t>(count));
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status != Z_OK) {
+    return cannot_read(ErrorCode::bad_message, status == Z_ERRNO ? std::generic_category().message(errno)
+                                                                 : "its gzip data is damaged or cut short");
+  }
+  Result<std::string> text = decode_text(std::move(bytes));
+  if (!text) return cannot_read(text.error().code, text.error().message);
+  return text;
+}
+
+}  // namespace orrery
