@@ -33,8 +33,11 @@ void for_each_landform(const Sketch& sketch, Visit visit) {
   for (std::size_t k = kContinentOctaves; k < sketch.octaves.size(); ++k) {
     const Relief::Octave& octave = sketch.relief.octaves[k];
     visit(Band::relief, 2.7 * octave.hills_m, 0.4 * sketch.octaves[k].cell_rad);
-    visit(Band::relief, 1.4 * octave.valleys_m, 0.12 * octave.valley_lattice.cell_rad);
+    visit(Band::relief, 1.4 * octave.gullies.depth_m, 0.12 * octave.gullies.lattice.cell_rad);
   }
+  for (const Tributaries& order : sketch.relief.tributaries)
+    visit(Band::relief, 0.8 * order.depth * sketch.relief.rivers_m, 0.04 * order.lattice.cell_rad);
+  visit(Band::relief, 2.0 * sketch.relief.massif_m, 0.2 * sketch.octaves[sketch.relief.massif_octave].cell_rad);
   for (const Relief::DuneField& dunes : sketch.relief.dunes)
     visit(Band::relief, 1.4 * dunes.height_m, 0.05 * dunes.lattice.cell_rad);
   for (const CrackFamily& cracks : sketch.ice.cracks)

@@ -115,7 +115,7 @@ void draw_weather(TraitDraws& draws, const GroundFacts& facts, const Grammar& gr
 void draw_impacts(TraitDraws& draws, const GroundFacts& facts, const Grammar& grammar, const Forces& forces) {
   draws.draw(Trait::craters, [&](double u) {
     const double exposure = clamp(math::sqrt(facts.age_yr / 4e9), 0.1, 1);
-    return exposure * mix(0.8, 1, u) * math::pow(grammar.has_plates() ? 0.004 : 0.015, forces.youth);
+    return exposure * mix(0.8, 1, u) * math::pow(grammar.has_plates() ? 0.0006 : 0.012, forces.youth);
   });
   // Air stops an impactor that is lighter than the column that it has to push aside.
   draws.draw(Trait::smallest_crater_m,
@@ -137,9 +137,9 @@ PerBand<double> requests_m(const GroundFacts& facts, const Grammar& grammar) {
   requests[Band::belts] =
       stature * math::max(math::max(6000 * grammar[Trait::mountains], 1400 * grammar[Trait::scarps]),
                           4000 * grammar[Trait::canyons]);
-  requests[Band::volcanism] = math::max(1.1 * grammar[Trait::volcano_height_m] * any(Trait::volcanoes),
+  requests[Band::volcanism] = math::max(1.2 * grammar[Trait::volcano_height_m] * any(Trait::volcanoes),
                                         4000 * stature * any(Trait::lava_plains));
-  requests[Band::relief] = stature * grammar[Trait::roughness] * (2000 + 2500 * grammar[Trait::mountains]);
+  requests[Band::relief] = stature * grammar[Trait::roughness] * (2000 + 4500 * grammar[Trait::mountains]);
   requests[Band::ice] =
       stature * math::max(2500 * any(Trait::ice_caps), 1200 * math::max(any(Trait::cracks), any(Trait::chaos)));
   requests[Band::craters] = any(Trait::craters) * fresh_crater_depth_m(grammar, 0.5 * grammar.radius_m) *

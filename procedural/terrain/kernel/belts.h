@@ -7,7 +7,7 @@ HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
 
 // The climate's warp is held within this, which bounds how far a belt strays from its arc.
-inline constexpr float kLongestWarp = 0.14F;
+inline constexpr float kLongestWarp = 0.2F;
 
 struct BeltSection {
   F height;  // As a share of the belt's.
@@ -39,7 +39,7 @@ HWY_INLINE BeltSection section_of(Belt::Kind kind, F x, F land) {
       return {rise(-0.07F, 0.07F, x) * bump(x, -0.05F, 1), all(0.0F)};
     default: {
       const F wall = ramp(0.62F, 0.25F, magnitude(x));
-      return {bump(x, 0, 1) * 0.12F - ease(wall), wall * (1.0F - wall) * 4.0F};
+      return {bump(x, 0, 1) * 0.12F - ease(wall), wall * (1.0F - wall) * 2.2F};
     }
   }
 }
@@ -57,7 +57,7 @@ inline void add_belt(const Sketch& sketch, const Belt& belt, Tile& tile) {
   constexpr float kStep = 0.03F;
   const float per_width = 1 / belt.half_width;
   const float per_taper = 1 / (belt.half_length < 0.3F ? belt.half_length * 0.8F : 0.24F);
-  const float ragged = belt.kind == Belt::Kind::scarp ? 0.14F : 0.24F;
+  const float ragged = belt.kind == Belt::Kind::scarp ? 0.2F : 0.3F;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     // The coarse part of the direction times `across` is exact, so the distance is precise where it is small.
     const F3 coarse = to_float(tile.direction[i] & 0xfff80000U) * 0x1p-30F;
@@ -69,10 +69,12 @@ inline void add_belt(const Sketch& sketch, const Belt& belt, Tile& tile) {
     if (tile.skips(inside)) continue;
 
     const F broad = tile.grain(belt.grain, 0, i);
-    const F wobble = (broad + tile.grain(belt.grain, 1, i) * 0.5F + tile.grain(belt.grain, 2, i) * 0.22F) * ragged;
+    const F wobble = (broad + tile.grain(belt.grain, 1, i) * 0.6F + tile.grain(belt.grain, 2, i) * 0.35F +
+                      tile.grain(belt.grain, 3, i) * 0.16F) *
+                     ragged;
     const F x = straight + wobble * positive(1.0F - squared(straight));
-    const F strength =
-        where(inside, ease(saturate(to_end * per_taper)) * (1.0F + tile.grain(belt.grain - 1, 0, i) * 0.45F));
+    const F strength = where(inside, ease(saturate(to_end * per_taper)) *
+                                         (0.95F + tile.grain(belt.grain - 1, 0, i) * 0.55F + broad * 0.25F));
     const F land = sketch.grammar.has_plates() ? rise(-0.3F, 0.05F, tile.continent[i]) : all(1.0F);
     const BeltSection section = section_of(belt.kind, x, land);
     const F climb = (section_of(belt.kind, x + kStep, land).height - section.height) *

@@ -40,19 +40,19 @@ inline void find_cover(const Sketch& sketch, Tile& tile) {
                      tile.octaves[kContinentOctaves + 1].value[i] * 0.45F +
                      tile.octaves[kContinentOctaves + 2].value[i] * 0.3F;
 
-    const F rock = tile.steepness[i] * (1.0F - sand) * (1.0F - lava * 0.5F);
+    const F rock = tile.steepness[i] * (1.0F - sand) * (1.0F - lava * 0.85F);
     const F rain = rainfall(sketch, tile, i);
-    const F wet = saturate(rain + (lowness * 0.3F + mottle * 0.1F) * rules.rain) * (1.0F - sand);
+    const F wet = saturate(rain + (lowness * 0.3F + mottle * 0.06F) * rules.rain) * (1.0F - sand);
     const F glacier = tile.glacier[i];
     const F warmth = rules.warmth - squared(tile.up.y[i]) * 1.35F - positive(altitude_m) * rules.chill_per_m;
-    const F mild = rise(-0.3F, 0.25F, warmth) * ramp(2.6F, 1.6F, warmth);
-    const F biota = rise(0.12F, 0.7F, wet) * mild * (1.0F - rock * 0.55F) * (1.0F - glacier) * dry * rules.life;
+    const F mild = rise(-0.45F, 0.15F, warmth) * ramp(2.6F, 1.6F, warmth);
+    const F biota = rise(0.02F, 0.95F, wet) * mild * (1.0F - rock * 0.55F) * (1.0F - glacier) * dry * rules.life;
 
     const F salts = tile.salts[i];
-    const F stain = rise(-0.7F, 0.7F, tile.stain[i] + mottle * 0.4F) * rules.mineral;
+    const F stain = rise(-0.8F, 0.8F, tile.stain[i] + mottle * 0.2F) * rules.mineral;
     const F silt =
-        saturate(lowness * 0.9F + tile.crater_floor[i] * 0.3F + 0.25F) * (1.0F - rock) * (1.0F - lava) * rules.dust;
-    const F dark = lava * (0.88F + tile.stain[i] * 0.1F + mottle * 0.08F);
+        saturate(lowness * 0.5F + tile.crater_floor[i] * 0.3F + 0.25F) * (1.0F - rock) * (1.0F - lava) * rules.dust;
+    const F dark = lava * (0.9F + tile.stain[i] * 0.1F + mottle * 0.08F) * rules.freshness;
     const F frost =
         (1.0F - lesser(salts + stain, 1.0F)) * (1.0F + tile.moisture[i] * 0.5F) * (1.0F - lava) * rules.frost;
     tile.cover[0].set(

@@ -22,8 +22,9 @@ HWY_INLINE void stamp_crater(const CraterForm& form, const Impact& impact, Tile&
   constexpr float kPerEjecta = 1 / (kEjectaReach - 1);
   const F coarse = tile.grain(form.grain, 0, i);
   const F fine = tile.grain(form.grain, 1, i);
+  const F finest = tile.grain(form.grain, 2, i);
   const F blanket = lesser((kEjectaReach - impact.distance) * kPerEjecta, 1.0F);
-  const F wobble = (coarse + fine * 0.55F) * (impact.wear * 0.09F + (0.045F + 0.05F * form.terraces));
+  const F wobble = (coarse + fine * 0.4F) * (impact.wear * 0.06F + (0.035F + 0.055F * form.terraces));
   const F x = impact.distance * (1.0F + wobble * blanket);
 
   const float rim = 0.2F + 0.22F * form.floor;
@@ -32,15 +33,16 @@ HWY_INLINE void stamp_crater(const CraterForm& form, const Impact& impact, Tile&
   F wall = x;
   if constexpr (kComplex) {
     wall = positive(x - form.floor) * (1 / (1 - form.floor));
-    wall = wall + wave(angle_of(wall * 3.3F + fine * 0.7F)) * (bump(wall, 0.6F, 0.55F) * (0.04F * form.terraces));
+    wall = wall + wave(angle_of(wall * 2.7F + coarse * 1.2F + finest * 0.45F)) *
+                      (bump(wall, 0.6F, 0.55F) * (1.0F - impact.wear) * (0.055F * form.terraces));
   }
   const float softening = 0.75F - 0.55F * form.terraces;
   F shape = smooth_lesser(squared(wall) + (rim - 1), ejecta, impact.wear * softening + 0.07F);
   if constexpr (kComplex) {
-    const F massif = positive(0.75F + fine + tile.grain(form.grain, 2, i) * 0.6F);
-    const F peak = squared(positive(1.0F - root(squared(x + coarse * 0.07F) + 0.001F) * 3.4F));
+    const F massif = positive(0.75F + fine + finest * 0.8F);
+    const F peak = squared(positive(1.0F - root(squared(x + coarse * 0.07F) + 0.001F) * 2.7F));
     const F rings = bump(x, 0.47F, 0.11F) * 0.2F + bump(x, 1.4F, 0.16F) * 0.13F;
-    const F hummocks = blanket * (1.0F - blanket) * (massif - 0.75F) * 0.22F;
+    const F hummocks = blanket * (1.0F - blanket) * (massif - 0.75F) * 0.18F;
     shape = shape + massif * (peak * (form.peak * 1.6F) + rings * blanket * form.rings) + hummocks * form.terraces;
   }
 
@@ -64,7 +66,7 @@ HWY_INLINE void stamp_crater(const CraterForm& form, const Impact& impact, Tile&
   if (form.in_cover > 0) {
     const F marks = squared(fresh) * present * form.in_cover;
     tile.steepness.raise(i, bump(x, 0.85F, 0.35F) * blanket * marks);
-    tile.brightness.add(i, squared(blanket * fresh) * marks * 0.3F);
+    if (!impact.before_lava) tile.brightness.add(i, squared(blanket * fresh) * marks * 0.3F);
   }
 }
 
@@ -72,10 +74,10 @@ HWY_INLINE void stamp_crater(const CraterForm& form, const Impact& impact, Tile&
 // runs from 1 at the centre to 0 where the rays end.
 HWY_INLINE F rays_of(const F3& offset, F distance, F fade, U hash, F grain) {
   const F3 heading = offset * (1.0F / (distance + 0.5F));
-  const F streaks = wave(angle_of(heading.x * 1.9F) + hash) + wave(angle_of(heading.y * 3.3F) + shifted_up<8>(hash)) +
+  const F streaks = wave(angle_of(heading.x * 1.3F) + hash) + wave(angle_of(heading.y * 3.3F) + shifted_up<8>(hash)) +
                     wave(angle_of(heading.z * 2.6F) + shifted_up<16>(hash)) +
                     wave(angle_of((heading.x + heading.y - heading.z) * 3.7F));
-  const F rays = saturate((streaks + grain * 1.1F + fade * 2.1F - 1.9F) * 0.6F);
+  const F rays = saturate((streaks + grain * 1.1F + fade * 1.8F - 1.2F) * 0.38F);
   const F halo = squared(saturate(1.35F - distance * 0.33F + grain * 0.1F));
   return lesser(rays * 0.5F + halo * 0.75F, 1.0F) * lesser(fade * 1.6F, 1.0F);
 }

@@ -16,7 +16,8 @@ inline void add_basin(const Basin& basin, Tile& tile) {
     const F distance = root(distance2);
     if (basin.rays > 0) {
       const F fade = where(distance2 < reach * reach, positive(1.0F - distance * (1 / reach)));
-      const F grain = tile.grain(basin.form.grain, 0, i) + tile.grain(basin.form.grain, 1, i) * 0.5F;
+      const F grain = tile.grain(basin.form.grain, 0, i) + tile.grain(basin.form.grain, 1, i) * 0.9F +
+                      tile.grain(basin.form.grain, 2, i) * 0.8F;
       tile.brightness.add(i, rays_of(offset, distance, fade, all_bits(basin.seed), grain) * basin.rays);
     }
     const Mask inside = hn::And(distance < kEjectaReach, distance2 < reach * reach);
@@ -53,7 +54,7 @@ template <bool kComplex, bool kRayed>
 HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
   constexpr float kReach = kRayed ? kRayReach : kEjectaReach;
   // A ball that only grazes the ground would leave a crater far smaller than its form suits. It fades out instead.
-  constexpr float kGrazingDisc2 = 0.012F;
+  constexpr float kGrazingDisc2 = 0.02F;
   const CraterLayer layer = shared_layer;
   const Lattice& lattice = layer.lattice;
   const BitsField3& frame = tile.frames[static_cast<std::size_t>(lattice.frame)];
@@ -71,7 +72,7 @@ HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
     const F disc2 = greater(squared(ball.radius) - squared(above), kGrazingDisc2);
     const F disc = root(disc2);
     const F distance = root(saturate(1.0F - depth2 / disc2)) * kReach;
-    const F fade_in = where(inside, ease(lesser((disc2 - kGrazingDisc2) * 60.0F, 1.0F)));
+    const F fade_in = where(inside, ease(lesser((disc2 - kGrazingDisc2) * 28.0F, 1.0F)));
     const F wear = share_of<4, 8>(ball.hash) * layer.wear_range + layer.least_wear;
     F size = disc * fade_in * (1 / kTypicalDisc);
     if constexpr (kRayed) {
@@ -108,9 +109,12 @@ inline void add_rung(const Rung& rung, Tile& tile) {
 
 inline void add_craters(const Sketch& sketch, Tile& tile) {
   Field& height_m = tile.heights_m[Band::craters];
-  for (Field* field : {&height_m, &tile.old_craters_m, &tile.crater_floor, &tile.steepness, &tile.brightness})
+  for (Field* field : {&height_m, &tile.old_craters_m, &tile.basins_m, &tile.crater_floor, &tile.brightness})
     fill(tile, *field, 0);
-  for (const Rung& rung : sketch.craters) add_rung(rung, tile);
+  for (const Rung& rung : sketch.craters) {
+    add_rung(rung, tile);
+    if (&rung == &sketch.craters.front()) tile.basins_m = tile.old_craters_m;
+  }
   const float reach_m = sketch.reach_m[Band::craters];
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F old_m = within(tile.old_craters_m[i], reach_m * 0.8F);

@@ -10,8 +10,8 @@ namespace orrery::HWY_NAMESPACE {
 // in the horse latitudes and far inland.
 HWY_INLINE F rainfall(const Sketch& sketch, const Tile& tile, std::size_t i) {
   const F latitude = magnitude(tile.up.y[i] + tile.warp.y[i]);
-  const F belts = 0.74F + bump(latitude, 0, 0.22F) * 0.2F - bump(latitude, sketch.relief.sand_latitude, 0.3F) * 0.62F;
-  return saturate(belts + tile.moisture[i] * 0.36F - positive(tile.continent[i]) * 0.3F) * sketch.cover.rain;
+  const F belts = 0.8F + bump(latitude, 0, 0.22F) * 0.2F - bump(latitude, sketch.relief.sand_latitude, 0.3F) * 0.58F;
+  return saturate(belts + tile.moisture[i] * 0.36F - positive(tile.continent[i]) * 0.25F) * sketch.cover.rain;
 }
 
 inline void find_sand(const Sketch& sketch, Tile& tile) {
@@ -21,16 +21,16 @@ inline void find_sand(const Sketch& sketch, Tile& tile) {
     const F ground_m =
         tile.heights_m[Band::hypsometry][i] + tile.heights_m[Band::belts][i] + tile.heights_m[Band::relief][i];
     const F ashore = sketch.cover.has_sea ? rise(0, 30 * sketch.cover.shore_m, ground_m) : all(1.0F);
-    const F hollows =
-        tile.lowness[i] * 0.35F + tile.crater_floor[i] * 0.15F - tile.roughness[i] * 1.1F - tile.steepness[i] * 0.3F;
-    const F supply = belt * 0.8F + hollows - tile.moisture[i] * 0.3F - rainfall(sketch, tile, i) * 1.2F +
+    const F hollows = tile.lowness[i] * 0.14F + tile.crater_floor[i] * 0.12F - tile.roughness[i] * 1.1F -
+                      tile.steepness[i] * 0.2F - tile.lava[i] * 0.08F - (1.0F - tile.surface_age[i]) * 0.15F;
+    const F supply = belt * 0.8F + hollows - tile.moisture[i] * 0.42F - rainfall(sketch, tile, i) * 1.2F +
                      (relief.sand * 0.7F - 0.65F);
-    tile.sand.set(i, rise(0, 0.3F, supply) * ashore);
+    tile.sand.set(i, rise(0, 0.4F, supply) * ashore);
   }
 }
 
 HWY_NOINLINE inline void add_dune_field(const Relief::DuneField& field, Tile& tile) {
-  constexpr float kCrestsPerCell = 2.2F;
+  constexpr float kCrestsPerCell = 3;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F sand = tile.sand[i];
     if (tile.skips(sand > 0.0F)) continue;
@@ -39,7 +39,7 @@ HWY_NOINLINE inline void add_dune_field(const Relief::DuneField& field, Tile& ti
     const F3 east = {up.z, all(0.0F), hn::Neg(up.x)};
     const F3 wind = east * (1 - field.heading) + cross(up, east) * field.heading + tile.warp[i] * 2.0F;
     const F3 across = wind * (kCrestsPerCell / root(dot(wind, wind) + 0.02F));
-    const Phase phase = stripes_at(tile, i, field.lattice, across, angle_of(tile.grain(field.grain, 0, i) * 0.22F));
+    const Phase phase = stripes_at(tile, i, field.lattice, across, angle_of(tile.grain(field.grain, 0, i) * 0.25F));
     // A sharp crest, with the second harmonic leaning it downwind into a slip face.
     const F crest = 1.0F - root(0.503F - phase.cosine * 0.5F);
     const F lean = phase.sine * (1.0F + phase.cosine) * 0.13F;

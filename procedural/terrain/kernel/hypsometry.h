@@ -17,7 +17,9 @@ inline void find_continents(const Sketch& sketch, Tile& tile) {
       continent = continent + tile.octaves[k].value[i] * shape.octave_weights[k];
       gradient = gradient + tile.octaves[k].gradient[i] * (shape.octave_weights[k] / sketch.octaves[k].cell_rad);
     }
-    tile.continent.set(i, continent + (dot(tile.up[i], shape.dichotomy) - shape.coast));
+    tile.continent.set(
+        i, continent + (dot(tile.up[i], shape.dichotomy) - squared(tile.up.y[i]) * shape.polar_dip - shape.coast));
+    gradient.y = gradient.y - tile.up.y[i] * (2 * shape.polar_dip);
     tile.slope.set(i, gradient);
   }
   for (const Hypsometry::Craton& craton : shape.cratons) {

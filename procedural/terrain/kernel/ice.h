@@ -30,11 +30,12 @@ HWY_NOINLINE inline void add_cracks(const CrackFamily& shared_family, Tile& tile
 
     // Where the slab lies along the ground, the crack would spread into a disc.
     const F upright = 1.0F - squared(to_float(place) * (lattice.per_unit * lattice.cell_rad));
-    const F strength = where(inside, rise(-0.1F, 0.5F, wave(first) + wave(second)) * rise(0.3F, 0.55F, upright));
+    const F strength = where(inside, rise(-0.5F, 0.1F, wave(first) + wave(second)) * rise(0.3F, 0.55F, upright));
     const F x = lesser(aside * (1.0F + share_of<5, 6>(hash) * 0.8F), 1.0F);
-    const F crests = bump(x, 0.3F, 0.3F) * 0.6F + squared(1.0F - x) * rise(0, 0.3F, x) * 0.8F;
+    const F crests = bump(x, 0.3F, 0.3F) * 0.6F + squared(1.0F - x) * rise(0, 0.3F, x) * 0.8F +
+                     wave(angle_of(x * 6.0F)) * (x * (1.0F - x) * family.furrows);
     const F height_m = crests * (1.0F + tile.grain(family.grain, 0, i) * 0.25F) * family.height_m;
-    tile.ridges_m.set(i, blend(tile.ridges_m[i], height_m, strength * rise(1, 0.4F, x)));
+    tile.ridges_m.set(i, blend(tile.ridges_m[i], height_m, strength * rise(1, 0.4F, x) * 0.85F));
     tile.salts.add(i, strength * bump(x, 0, 1) * family.stain);
   }
 }
@@ -57,8 +58,8 @@ HWY_INLINE F rafts_at(const Tile& tile, std::size_t i, const Lattice& lattice, F
 
 inline void add_chaos(const Ice& ice, Tile& tile) {
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const F heat = tile.ruggedness[i] * 0.8F + tile.octaves[kContinentOctaves].value[i] * 0.45F +
-                   tile.octaves[kContinentOctaves + 1].value[i] * 0.35F;
+    const F heat = tile.ruggedness[i] * 0.8F + tile.octaves[kContinentOctaves - 1].value[i] * 0.4F +
+                   tile.octaves[kContinentOctaves].value[i] * 0.25F;
     const F chaos = rise(0, 0.05F, heat + tile.grain(ice.chaos_grain, 0, i) * 0.03F - ice.chaos_line);
     if (tile.skips(chaos > 0.0F)) continue;
     const F rubble = tile.grain(ice.chaos_grain, 1, i) * 0.22F + tile.grain(ice.chaos_grain, 2, i) * 0.14F +

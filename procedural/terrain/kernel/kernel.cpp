@@ -49,14 +49,13 @@ void evaluate(const Sketch& sketch, const KernelJob& job, std::size_t count, Wor
   pad(count, space);
   place_samples(sketch.frames, space.rays, tile);
   begin(job, Band::hypsometry);
-  find_climate(sketch, tile);
   for (std::size_t k = 0; k < sketch.octaves.size(); ++k) {
-    if (k == kContinentOctaves) {
-      add_hypsometry(sketch, tile);
-      begin(job, Band::relief);
-    }
+    if (k == kContinentOctaves) begin(job, Band::relief);
     sample_noise(tile, sketch.octaves[k], tile.octaves[k]);
   }
+  begin(job, Band::hypsometry);
+  find_climate(sketch, tile);
+  add_hypsometry(sketch, tile);
   begin(job, Band::belts);
   add_belts(sketch, tile);
   begin(job, Band::volcanism);

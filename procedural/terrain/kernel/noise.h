@@ -120,7 +120,7 @@ HWY_INLINE Phase stripes_at(const Tile& tile, std::size_t i, const Lattice& latt
     cosine = cosine + wave(angle + kQuarterTurn) * weight;
     sine = sine + wave(angle) * weight;
   }
-  constexpr float kFork = 0.03F;  // Below this strength the wave fades, or its phase would spin without bound.
+  constexpr float kFork = 0.05F;  // Below this strength the wave fades, or its phase would spin without bound.
   const F scale = 1.0F / root(squared(cosine) + squared(sine) + kFork * kFork);
   return {cosine * scale, sine * scale};
 }

@@ -2,7 +2,7 @@
 // they branch off the walls of the larger ones. Nothing flows and nothing is kept: it is all one function of place.
 #pragma once
 
-#include "procedural/terrain/kernel/noise.h"
+#include "procedural/terrain/kernel/rivers.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
@@ -16,83 +16,122 @@ inline void begin_relief(const Sketch& sketch, Tile& tile) {
     const F uplands = rise(-0.15F, 0.75F, tile.ruggedness[i]) * rise(-0.35F, 0.3F, tile.continent[i]) * relief.uplands;
     tile.roughness.set(i, within(tile.mountains[i] + uplands + relief.plains, 1.35F));
     tile.cover_slope.set(i, tile.slope[i]);
+    tile.alpine.set(i, rise(0.25F, 0.7F, tile.roughness[i]));
+    tile.ashore.set(i, sketch.cover.has_sea
+                           ? greater(rise(-0.2F, -0.02F, tile.continent[i]), rise(0.2F, 0.5F, tile.mountains[i]))
+                           : all(1.0F));
   }
 }
 
-HWY_INLINE F roughness_for(const Relief::Octave& octave, const Tile& tile, std::size_t i) {
-  return blend(tile.roughness[i], all(1.0F), octave.fineness) *
-         (1.0F - tile.crater_floor[i] * (0.8F * octave.levelled));
+template <typename Landform>
+HWY_INLINE F roughness_for(const Landform& landform, const Tile& tile, std::size_t i) {
+  return blend(tile.roughness[i], all(1.0F), landform.fineness) *
+         (1.0F - tile.crater_floor[i] * (0.8F * landform.levelled));
 }
+
+// Valley floors are filled smooth.
+HWY_INLINE F unfilled(const Tile& tile, std::size_t i) { return 1.0F + lesser(tile.valley_shape[i], 0.0F) * 0.55F; }
 
 HWY_NOINLINE inline void add_hills(const Sketch& sketch, std::size_t k, Field& height_m, Tile& tile) {
   constexpr float kDamping = 2.2F;
   const Relief::Octave octave = sketch.relief.octaves[k];
   const float per_cell_m = sketch.per_radius_m / sketch.octaves[k].cell_rad;
+  // Where there are valleys, hills bend their course only a little.
+  const float steering = sketch.relief.erosion > 0 ? 0.2F : 1;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F3 slope = tile.slope[i];
-    // Valley floors are filled smooth.
-    const F bare = 1.0F + lesser(tile.valley_shape[i], 0.0F) * 0.6F;
-    const F size_m = roughness_for(octave, tile, i) * bare * octave.hills_m / (1.0F + dot(slope, slope) * kDamping);
+    const F size_m =
+        roughness_for(octave, tile, i) * unfilled(tile, i) * octave.hills_m / (1.0F + dot(slope, slope) * kDamping);
     const F3 climb = tile.octaves[k].gradient[i] * (size_m * per_cell_m);
     height_m.add(i, tile.octaves[k].value[i] * size_m);
-    tile.slope.set(i, slope + climb * 0.6F);
+    tile.slope.set(i, slope + climb * steering);
     if (octave.in_cover > 0) {
       tile.cover_slope.add(i, climb * octave.in_cover);
-      tile.lowness.add(i, tile.octaves[k].value[i] * (-0.3F * octave.in_cover));
+      tile.lowness.add(i, tile.octaves[k].value[i] * (-0.15F * octave.in_cover));
     }
   }
 }
 
-HWY_NOINLINE inline void add_valleys(const Sketch& sketch, std::size_t k, Field& height_m, Tile& tile) {
-  constexpr float kValleysPerCell = 1.25F;
-  const Relief::Octave octave = sketch.relief.octaves[k];
-  const float per_cell_m = sketch.per_radius_m / octave.valley_lattice.cell_rad;
+HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& shared_valleys, Field& height_m, Tile& tile) {
+  constexpr float kValleysPerCell = 1.5F;
+  const Valleys valleys = shared_valleys;
+  const float per_cell_m = sketch.per_radius_m / valleys.lattice.cell_rad;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const F continent = tile.continent[i];
-    const F ashore = sketch.cover.has_sea ? rise(-0.2F, -0.02F, continent) : all(1.0F);
+    const F ashore = tile.ashore[i];
     if (tile.skips(ashore > 0.0F)) continue;
-    // A river has gathered the most water, and cut the deepest, where it nears the sea.
-    const F near_sea = sketch.cover.has_sea ? bump(continent, 0, 0.45F) * 0.06F : all(0.0F);
-    const F size_m = (roughness_for(octave, tile, i) + near_sea) * ashore * octave.valleys_m;
+    const F alpine = tile.alpine[i];
+    const F size_m =
+        roughness_for(valleys, tile, i) * blend(valleys.in_lowlands, 1.0F, alpine) * ashore * valleys.depth_m;
 
-    // On level ground the contour has no direction, and the stripes melt into knolls.
+    // On level ground the contour has no direction, and the stripes fade.
     const F3 contour = cross(tile.up[i], tile.slope[i]);
-    const F level = size_m * (per_cell_m * 0.6F) + 1e-6F;
+    const F level = size_m * (per_cell_m * 0.25F) + 1e-6F;
     const F3 across = contour * (kValleysPerCell / root(dot(contour, contour) + squared(level)));
-    const Phase phase =
-        stripes_at(tile, i, octave.valley_lattice, across, angle_of(tile.grain(octave.grain, 0, i) * 0.12F));
+    const Phase phase = stripes_at(tile, i, valleys.lattice, across, angle_of(tile.grain(valleys.grain, 0, i) * 0.06F));
 
-    // A triangle wave with slightly rounded corners: straight walls between a ridge and a stream.
-    const F high = root(0.51F + phase.cosine * 0.5F);
-    const F low = root(0.51F - phase.cosine * 0.5F);
+    // In mountains, a triangle wave: straight walls between a sharp ridge and a stream. In lowlands the ridges are
+    // broad.
+    const F from_stream = root(0.503F + phase.cosine * 0.5F);
+    const F triangle = from_stream - root(0.503F - phase.cosine * 0.5F);
+    const F profile = blend(from_stream * (3.0F - from_stream * 1.4F) - 1.1F, triangle, alpine);
     // On a larger valley's stream or ridge, it follows that and does not cut across.
     const F freedom = tile.valley_freedom[i];
-    const F shape = blend(tile.valley_shape[i], high - low, freedom);
-    const F wall = phase.sine / (magnitude(phase.sine) + 0.25F);
-    const F3 climb = across * (wall * freedom * size_m * (-4 * per_cell_m));
+    const F sloping = dot(across, across) * (1 / (kValleysPerCell * kValleysPerCell));
+    const F shape = blend(tile.valley_shape[i], profile, freedom * sloping);
+    const F wall = phase.sine / (magnitude(phase.sine) + 0.55F);
+    const F3 climb = across * (wall * freedom * squared(sloping) * size_m * (-1.6F * per_cell_m));
+    const F on_crease = rise(0.55F, 1, magnitude(triangle));
+    const F next_freedom = blend(freedom, all(1.0F), 0.45F) * (1.0F - on_crease * freedom);
     height_m.add(i, shape * size_m * 0.5F);
-    tile.slope.add(i, climb * 0.5F);
+    tile.slope.add(i, climb);
     tile.valley_shape.set(i, blend(tile.valley_shape[i], shape, ashore));
-    tile.valley_freedom.set(
-        i, blend(freedom, blend(freedom, all(1.0F), 0.55F) * ease(lesser(magnitude(phase.sine) * 1.5F, 1.0F)), ashore));
-    if (octave.in_cover > 0) {
-      tile.cover_slope.add(i, climb * (0.5F * octave.in_cover));
-      tile.lowness.add(i, shape * ashore * (-0.3F * octave.in_cover));
+    tile.valley_freedom.set(i, blend(freedom, next_freedom, ashore));
+    if (valleys.in_cover > 0) {
+      tile.cover_slope.add(i, climb * (1.3F * valleys.in_cover));
+      tile.lowness.add(i, shape * -0.22F * ashore * valleys.in_cover);
     }
+  }
+}
+
+// The zeros of a noise are unbroken winding lines, and its magnitude rises from them into massifs.
+inline void add_massifs(const Sketch& sketch, Tile& tile) {
+  const Relief& relief = sketch.relief;
+  const std::size_t k = relief.massif_octave;
+  const Relief::Octave& octave = relief.octaves[k];
+  const float per_cell_m = sketch.per_radius_m / sketch.octaves[k].cell_rad;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    const F course =
+        tile.grain(k - 1, 0, i) * 0.6F + tile.grain(k, 0, i) + tile.grain(k, 1, i) * 0.4F + tile.grain(k, 2, i) * 0.11F;
+    const F3 gradient = tile.octaves[k - 1].gradient[i] * (0.6F / kOctaveRatio) + tile.octaves[k].gradient[i] +
+                        tile.octaves[k + 1].gradient[i] * 0.6F;
+    const F away = root(squared(course) + 0.001F);
+    const F off_river = ramp(-1, -0.3F, tile.valley_shape[i]);
+    const F alpine = tile.alpine[i];
+    const F size_m = roughness_for(octave, tile, i) * blend(0.3F, 1.0F, off_river) * alpine * relief.massif_m;
+    const F3 climb = gradient * (course / away * size_m * per_cell_m);
+    tile.heights_m[Band::relief].add(i, (away - 0.25F) * size_m);
+    tile.slope.add(i, climb);
+    tile.valley_shape.set(i, blend(tile.valley_shape[i], lesser(away * 2.5F - 1.0F, 1.0F), alpine));
+    tile.valley_freedom.set(i, blend(tile.valley_freedom[i], rise(0.03F, 0.25F, away), alpine));
+    tile.cover_slope.add(i, climb * octave.in_cover);
+    tile.lowness.add(i, (0.3F - away) * alpine * (0.9F * octave.in_cover));
   }
 }
 
 inline void add_relief(const Sketch& sketch, Tile& tile) {
   begin_relief(sketch, tile);
+  const Relief& relief = sketch.relief;
+  if (relief.erosion > 0) add_rivers(sketch, tile);
   for (std::size_t k = kContinentOctaves; k < sketch.octaves.size(); ++k) {
     Field& height_m = k < sketch.relief.first_fine_octave ? tile.heights_m[Band::relief] : tile.fine_relief_m;
-    if (sketch.relief.octaves[k].valleys_m > 0) add_valleys(sketch, k, height_m, tile);
+    if (k == relief.massif_octave && relief.massif_m > 0) add_massifs(sketch, tile);
+    if (relief.octaves[k].gullies.depth_m > 0) add_valleys(sketch, relief.octaves[k].gullies, height_m, tile);
     add_hills(sketch, k, height_m, tile);
   }
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     tile.heights_m[Band::relief].set(i, within(tile.heights_m[Band::relief][i], sketch.reach_m[Band::relief] * 0.9F));
     const F3 contour = cross(tile.up[i], tile.cover_slope[i]);
-    tile.steepness.raise(i, ramp(0.015F, 0.2F, root(dot(contour, contour))));
+    tile.steepness.raise(i, ramp(0.03F, 0.3F, root(dot(contour, contour))));
   }
 }
 

@@ -64,6 +64,7 @@ struct Tile {
   double spread;  // than this.
 
   std::array<NoiseField, kMaxOctaves> octaves;
+  std::array<NoiseField, kClimateOctaves> climate;
 
   // Broad patterns, mostly between -1 and 1, that owe nothing to the ground.
   Field province;
@@ -80,6 +81,7 @@ struct Tile {
   Field surface_age;
   Field crater_floor;
   Field old_craters_m;
+  Field basins_m;
   Field rung_old_m;
   Field rung_young_m;
   Field fine_relief_m;
@@ -96,6 +98,10 @@ struct Tile {
   Field3 offset;
   Field3 cover_slope;
   Field roughness;
+  Field ashore;
+  Field alpine;
+  Field above_streams;
+  Field3 upstream;
   Field valley_shape;
   Field valley_freedom;
   Field ridges_m;

@@ -25,7 +25,7 @@ Belt belt_on(const Sketch& sketch, Belt::Kind kind, const Arc& arc, double half_
           .half_width = narrow(half_width),
           .height_m = narrow(height_m),
           .ruggedness = narrow(math::min(height_m / (sketch.grammar.height_m(3600) + 1e-9), 1)),
-          .grain = sketch.grain_near(half_width * 0.6)};
+          .grain = sketch.grain_near(half_width * 1.6)};
 }
 
 // The part of the great circle between two nuclei that no third is nearer to.
@@ -102,7 +102,7 @@ std::vector<Belt> draw_belts(const Sketch& sketch, const std::vector<Plate>& pla
   add_scattered(sketch, {Belt::Kind::range, 16, 0.5, 0.08, range_m}, Stream(seed.child("ranges")), belts);
   add_scattered(sketch, {Belt::Kind::scarp, 48, 0.36, 0.06, grammar.height_m(1300 * grammar[Trait::scarps])},
                 Stream(seed.child("scarps")), belts);
-  add_scattered(sketch, {Belt::Kind::canyon, 5, 0.62, 0.075, grammar.height_m(3600 * grammar[Trait::canyons])},
+  add_scattered(sketch, {Belt::Kind::canyon, 5, 0.62, 0.06, grammar.height_m(3600 * grammar[Trait::canyons])},
                 Stream(seed.child("canyons")), belts);
   return belts;
 }

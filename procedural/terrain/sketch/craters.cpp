@@ -27,8 +27,8 @@ CraterForm form_of(const Sketch& sketch, double diameter_m) {
   form.peak = narrow(0.5 * smoothstep(0.6, 2, past) * smoothstep(4.8, 3.6, past));
   form.terraces = narrow(smoothstep(0.5, 2, past));
   form.rings = narrow(smoothstep(3.8, 5, past));
-  form.grain = sketch.grain_near(diameter_rad * 0.3);
-  form.in_cover = narrow(diameter_rad < 1.5e-4 ? 0 : math::min(1, math::sqrt(diameter_rad / 0.012)));
+  form.grain = sketch.grain_near(diameter_rad * 0.6);
+  form.in_cover = narrow(diameter_rad < 1.5e-4 ? 0 : math::min(1, math::sqrt(diameter_rad / 0.02)));
   return form;
 }
 
@@ -59,7 +59,7 @@ void add_rayed_craters(const Sketch& sketch, Stream stream, std::vector<Rung>& r
   const int count = 2 + static_cast<int>(12 * grammar[Trait::craters]);
   for (int i = 0; i < count; ++i) {
     // Tycho's rim has a radius of 0.025 of the Moon's, and its rays reach 30 times as far.
-    const double radius = 0.03 / math::sqrt(1.0 + i) * mix(0.5, 1, grammar[Trait::craters]);
+    const double radius = 0.036 / math::sqrt(1.0 + i) * mix(0.5, 1, grammar[Trait::craters]);
     const Int3 centre = to_fixed_direction(stream.direction());
     const double reach = radius * stream.uniform(18, 30);
     const auto rung = static_cast<std::size_t>(math::round(math::log(kTopRimRad / radius) / math::kLn2));
@@ -105,7 +105,7 @@ void add_rung(const Sketch& sketch, int rung, double diameter_m, Stream stream, 
     double age;
   };
   const std::array<Generation, kLayersPerRung> generations = {
-      {{0.95, 0.62, 0.95, 0.9}, {mix(0.8, 0.9, large), 0.3, 0.8, 0.6}, {mix(0.5, 0.22, large), 0, 0.5, 0.25}}};
+      {{1, mix(0.62, 0.4, large), mix(0.92, 0.8, large), 0.9}, {mix(0.85, 1, large), mix(0.35, 0.15, large), mix(0.8, 0.6, large), 0.6}, {mix(0.55, 0.25, large), 0, mix(0.6, 0.35, large), 0.25}}};
   // A few craters need one layer only.
   const bool sparse = crowding < 0.15;
   for (int i = sparse ? kLayersPerRung - 1 : 0; i < kLayersPerRung; ++i) {
@@ -120,7 +120,7 @@ void add_rung(const Sketch& sketch, int rung, double diameter_m, Stream stream, 
   }
   if (grammar[Trait::rays] > 0 && rung >= 3 && rung <= 7) {
     CraterLayer layer = layer_at(sketch, top + 2 * kFrameCount - 3, kRayReach, stream);
-    layer.presence = presence_of(0.3 * crowding);
+    layer.presence = presence_of(0.13 * crowding);
     layer.least_wear = narrow(worn(grammar, 0));
     layer.age = 0.02F;
     layer.rays = narrow(grammar[Trait::rays]);

@@ -10,7 +10,7 @@ namespace {
 
 // One more than a halving, so that each octave falls in the next frame.
 constexpr int kOctaveStep = kFrameCount + 1;
-constexpr double kCoarsestCellRad = 1.25;
+constexpr double kCoarsestCellRad = 1.55;
 constexpr double kFinestCellM = 2;
 constexpr std::size_t kSurveyPoints = 1536;
 
@@ -19,7 +19,7 @@ void draw_octaves(Sketch& sketch, Seed seed) {
   const int coarsest = lattice_size_near(kCoarsestCellRad);
   const int finest = lattice_size_near(kFinestCellM / sketch.grammar.radius_m);
   for (std::size_t i = 0; i < kClimateOctaves; ++i) {
-    sketch.climate[i] = lattice_of(sketch.frames, coarsest - 2 - kOctaveStep * static_cast<int>(i), stream.next());
+    sketch.climate[i] = lattice_of(sketch.frames, coarsest + 3 - kOctaveStep * static_cast<int>(i), stream.next());
   }
   constexpr std::size_t kFewestOctaves = kContinentOctaves + 4;
   for (int size = coarsest; sketch.octaves.size() < kMaxOctaves; size -= kOctaveStep) {
@@ -36,7 +36,7 @@ CoverRules cover_rules(const GroundFacts& facts, const Grammar& grammar) {
   rules.life = narrow(math::clamp(facts.life, 0, 1));
   rules.warmth = narrow(math::clamp((facts.temperature_k + kEquatorAboveMeanK - kFreezingK) / 30, -2, 4));
   rules.chill_per_m = narrow(0.0065 / 30 / math::max(grammar.height_m(1), 1e-3));
-  rules.freshness = narrow(math::mix(1, 0.3, grammar.air));
+  rules.freshness = narrow(math::mix(1, 0.4, math::smoothstep(0, 0.3, grammar.air)));
   rules.frost = narrow(grammar.icy * math::mix(0.6, 0.25, grammar.air));
   rules.mineral = narrow(grammar[Trait::mineral]);
   rules.dust = narrow(math::mix(0.3, 0.55, grammar.air));
@@ -122,6 +122,7 @@ Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
   sketch.frames = draw_frames(surface_seed.child("frames"));
   draw_octaves(sketch, surface_seed.child("octaves"));
 
+  sketch.cover = cover_rules(facts, grammar);
   const std::vector<Plate> plates = draw_plates(grammar, surface_seed.child("plates"));
   sketch.hypsometry = draw_hypsometry(sketch, facts, plates, surface_seed.child("hypsometry"));
   sketch.belts = draw_belts(sketch, plates, surface_seed.child("belts"));
@@ -129,14 +130,17 @@ Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
   sketch.relief = draw_relief(sketch, facts, surface_seed.child("relief"));
   sketch.ice = draw_ice(sketch, surface_seed.child("ice"));
   sketch.craters = draw_craters(sketch, surface_seed.child("craters"));
-  sketch.cover = cover_rules(facts, grammar);
 
   const bool wet = facts.liquid != Liquid::none;
   if (!wet && !grammar.has_plates() && grammar[Trait::lava_plains] == 0) return sketch;
   Survey survey(sketch, simd);
   if (wet || grammar.has_plates()) place_coast(sketch, survey, wet ? facts.sea_share : 0.6);
   if (grammar[Trait::lava_plains] > 0) {
-    sketch.volcanism.lava_level_m = quantile(survey.sorted(&GroundProbe::above_lava_m), grammar[Trait::lava_plains]);
+    // How far the lava reaches depends on its level too, so the level is found in rounds, from above.
+    sketch.volcanism.lava_level_m = kMaxElevationM;
+    for (int round = 0; round < 3; ++round) {
+      sketch.volcanism.lava_level_m = quantile(survey.sorted(&GroundProbe::above_lava_m), grammar[Trait::lava_plains]);
+    }
     sketch.volcanism.floods = true;
   }
   return sketch;

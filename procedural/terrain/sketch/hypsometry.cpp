@@ -34,16 +34,19 @@ Hypsometry draw_hypsometry(const Sketch& sketch, const GroundFacts& facts, const
   // Leaning toward a pole, as a lopsided body settles.
   shape.dichotomy = to_float3(normalized(stream.direction() + Vec3{0, -1.5 * dichotomy, 0}) * (0.8 * dichotomy));
 
+  // Methane rains out at the poles and dissolves the ground there, as on Titan.
+  shape.polar_dip = facts.liquid == Liquid::methane ? 0.9F : 0;
+
   if (grammar.has_plates()) {
     // Earth's two levels: land some hundreds of metres up, a shelf, and abyssal plains near -4,300 m.
-    shape.octave_weights = {0.45F, 0.5F, 0.34F, 0.19F, 0.1F};
+    shape.octave_weights = {0.5F, 0.5F, 0.28F, 0.14F, 0.06F};
     const double plate_radius = 2 / math::sqrt(static_cast<double>(plates.size()));
     for (const Plate& plate : plates) {
       const double radius = plate_radius * stream.uniform(1.2, 1.7);
-      if (plate.continental) shape.cratons.push_back({{to_fixed_direction(plate.nucleus), narrow(radius)}, 0.85F});
+      if (plate.continental) shape.cratons.push_back({{to_fixed_direction(plate.nucleus), narrow(radius)}, 0.7F});
     }
-    shape.rise_m = narrow(grammar.height_m(2600));
-    shape.levelling = 1.2F;
+    shape.rise_m = narrow(grammar.height_m(2300));
+    shape.levelling = 1.3F;
     shape.step_m = narrow(grammar.height_m(3400));
     shape.step_top = -0.02F;
     shape.step_foot = -0.27F;
@@ -53,8 +56,8 @@ Hypsometry draw_hypsometry(const Sketch& sketch, const GroundFacts& facts, const
   const double lumps_m = 0.19 * grammar.radius_m * grammar[Trait::lumpiness] * grammar.squeeze;
   const double swells_m = grammar.height_m(1700 + 1500 * facts.sea_share);
   const double lumpy = lumps_m / (lumps_m + swells_m + 1e-9);
-  const double gain = math::mix(0.62, 0.36, lumpy);
-  double weight = math::mix(0.6, 1, lumpy);
+  const double gain = math::mix(0.5, 0.28, lumpy);
+  double weight = math::mix(0.8, 1, lumpy);
   for (float& octave_weight : shape.octave_weights) {
     octave_weight = narrow(weight);
     weight *= gain;

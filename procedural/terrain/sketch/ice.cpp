@@ -17,15 +17,16 @@ std::vector<CrackFamily> draw_cracks(const Sketch& sketch, Stream stream) {
     const double cell_rad = family.lattice.cell_rad;
     const double cell_m = cell_rad * grammar.radius_m;
     // Close together they are packed like furrows. Far apart they are thin lines.
-    const double half_width = 0.2 / math::pow(1 + cell_m / 5000, 0.48) * stream.uniform(0.7, 1.1);
+    const double half_width = 0.3 / math::pow(1 + cell_m / 4000, 0.58) * stream.uniform(0.7, 1.1);
     const double half_width_m = half_width * cell_m;
     const double tallest_m = 0.45 * grammar.reach_m(Band::ice);
     family.axis = stream.below(3);
     family.half_width = narrow(half_width);
-    family.height_m = narrow(vigour * tallest_m * half_width_m / (half_width_m + 6 * tallest_m + 1e-9));
-    family.stain = narrow(math::smoothstep(math::log(0.002), math::log(0.2), math::log(cell_rad)));
+    family.height_m = narrow(vigour * tallest_m * half_width_m / (half_width_m + 4 * tallest_m + 1e-9));
+    family.furrows = narrow(0.3 * math::smoothstep(200, 1500, half_width_m));
+    family.stain = narrow(0.8 * math::square(math::smoothstep(math::log(0.001), math::log(0.4), math::log(cell_rad))));
     family.presence = static_cast<std::uint32_t>(200 * math::sqrt(vigour));
-    family.grain = sketch.grain_near(half_width * cell_rad * 2);
+    family.grain = sketch.grain_near(half_width * cell_rad * 1.5);
     families.push_back(family);
   }
   return families;
@@ -41,7 +42,7 @@ Ice draw_ice(const Sketch& sketch, Seed seed) {
   ice.has_caps = caps > 0;
   ice.frost_line = narrow(math::square(1 - caps) - 0.3 * math::smoothstep(0.9, 1, caps));
   // Air cools by 6.5 K a kilometre on Earth, whose poles are about 45 K colder than its equator.
-  ice.cold_per_m = narrow(math::square(grammar.air) * 0.0065 / 45 / math::max(grammar.height_m(1), 1e-3));
+  ice.cold_per_m = narrow(math::square(grammar.air) * 0.0065 / 52 / math::max(grammar.height_m(1), 1e-3));
   ice.weather = narrow(math::clamp(caps * 14, 0.25, 1));
   ice.sheet_m = narrow(0.7 * grammar.reach_m(Band::ice));
   ice.cracks = draw_cracks(sketch, Stream(seed.child("cracks")));

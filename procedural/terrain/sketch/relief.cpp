@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "procedural/terrain/sketch/draw.h"
 
 namespace orrery {
@@ -18,15 +20,39 @@ std::vector<Relief::DuneField> draw_dunes(const Sketch& sketch, const GroundFact
   std::vector<Relief::DuneField> fields;
   if (grammar[Trait::dunes] == 0) return fields;
   // Giant dunes are spaced by the depth of the air's lowest layer, and smaller ones ride on them.
-  double spacing_m = math::min(mix(700, 2600, grammar.air), grammar.radius_m / 50);
-  const double heading = facts.liquid == Liquid::methane ? 0.95 : stream.uniform(0.1, 0.9);
+  double spacing_m = math::min(mix(900, 3000, grammar.air), grammar.radius_m / 50);
+  const double heading = facts.liquid == Liquid::methane ? 0.72 : stream.uniform(0.1, 0.9);
   for (int i = 0; i < 3; ++i, spacing_m /= 11) {
-    const double cell_rad = 2.2 * spacing_m / grammar.radius_m;
-    const double height_m = math::min(spacing_m * (i == 0 ? 0.022 : 0.035), grammar.reach_m(Band::relief) / 8);
+    const double cell_rad = 3 * spacing_m / grammar.radius_m;
+    const double height_m = math::min(spacing_m * (i == 0 ? 0.04 : 0.05 / i), grammar.reach_m(Band::relief) / 8);
     fields.push_back({lattice_of(sketch.frames, lattice_size_near(cell_rad), stream.next()), narrow(height_m),
-                      narrow(i == 0 ? heading : math::abs(heading - 0.6)), sketch.grain_near(cell_rad / 2)});
+                      narrow(i == 0 ? heading : math::abs(heading - 0.6)), sketch.grain_near(cell_rad)});
   }
   return fields;
+}
+
+// What the cover sees of a landform, and what flattens or roughens it, follow from its size.
+Valleys valleys_of(const Sketch& sketch, double cell_m, double depth_m, Stream& stream) {
+  const Grammar& grammar = sketch.grammar;
+  const double cell_rad = cell_m / grammar.radius_m;
+  constexpr double kFullCoverRad = 0.01;
+  return {
+      .lattice = lattice_of(sketch.frames, lattice_size_near(cell_rad), stream.next()),
+      .depth_m = narrow(depth_m),
+      .grain = sketch.grain_near(cell_rad * 0.6),
+      .in_cover = narrow(cell_rad < kFullCoverRad / 60 ? 0 : math::min(1, math::pow(cell_rad / kFullCoverRad, 0.4))),
+      .fineness = narrow(0.25 * smoothstep(math::log(3000), math::log(20), math::log(cell_m))),
+      .levelled = narrow(smoothstep(5, 2, cell_m / complex_crater_diameter_m(grammar)))};
+}
+
+std::vector<Tributaries> draw_tributaries(const Sketch& sketch, std::size_t trunk_octave, Stream stream) {
+  std::vector<Tributaries> orders;
+  double cell_rad = 0.33 * sketch.octaves[trunk_octave].cell_rad;
+  for (int order = 0; order < 4; ++order, cell_rad /= 2.5) {
+    orders.push_back({lattice_of(sketch.frames, lattice_size_near(cell_rad), stream.next()),
+                      narrow(0.95 * math::pow(0.68, order)), sketch.grain_near(cell_rad * 0.4)});
+  }
+  return orders;
 }
 
 }  // namespace
@@ -38,26 +64,33 @@ Relief draw_relief(const Sketch& sketch, const GroundFacts& facts, Seed seed) {
   const double erosion = grammar[Trait::valleys];
   const double steepness = grammar[Trait::roughness] * math::min(1, math::sqrt(grammar.squeeze));
   const double knee_m = math::max(grammar.height_m(7000), 1);
-  // The cover follows what is larger than this, and less and less of what is smaller.
-  const double cover_m = grammar.radius_m / 250;
+  relief.erosion = narrow(erosion);
+  relief.trunk_octave =
+      std::clamp<std::size_t>(sketch.grain_near(120 * knee_m / grammar.radius_m), 2, kContinentOctaves - 1);
+  relief.rivers_m = narrow(erosion * grammar.height_m(2000));
+  relief.tributaries = draw_tributaries(sketch, relief.trunk_octave, Stream(seed.child("rivers")));
+  relief.massif_octave = std::max(sketch.grain_near(4 * knee_m / grammar.radius_m), kContinentOctaves);
+  const double massif_cell_m = math::min(sketch.octaves[relief.massif_octave].cell_rad * grammar.radius_m, 6 * knee_m);
+  relief.massif_m = narrow(erosion * steepness * 0.1 * massif_cell_m);
+
   relief.first_fine_octave = sketch.octaves.size();
   for (std::size_t i = sketch.octaves.size(); i-- > kContinentOctaves;) {
-    const double cell_rad = sketch.octaves[i].cell_rad;
-    const double cell_m = cell_rad * grammar.radius_m;
-    Relief::Octave& octave = relief.octaves[i];
-    const double cut = erosion * smoothstep(math::log(15), math::log(60), math::log(cell_m));
-    octave.hills_m = narrow(height_at(cell_m, steepness * mix(0.13, 0.085, cut), knee_m));
-    octave.valleys_m = narrow(height_at(cell_m, steepness * 0.085 * cut, knee_m));
-    octave.valley_lattice = lattice_of(sketch.frames, lattice_size_near(cell_rad) - 2, stream.next());
-    octave.grain = sketch.grain_near(cell_rad / 3);
-    octave.in_cover = narrow(cell_m < cover_m / 60 ? 0 : math::min(1, math::sqrt(cell_m / cover_m)));
-    octave.levelled = narrow(smoothstep(2.5, 1, cell_m / complex_crater_diameter_m(grammar)));
-    octave.fineness = narrow(0.3 * smoothstep(math::log(3000), math::log(20), math::log(cell_m)));
+    const double cell_m = sketch.octaves[i].cell_rad * grammar.radius_m;
+    // Gullies begin where several fit on a massif's flank, grow gentler as they grow smaller, and end where soil creeps
+    // faster than water cuts.
+    const double past = static_cast<double>(i) - static_cast<double>(relief.massif_octave + 2);
+    const double cut = past < 0 || cell_m < 50 ? 0 : erosion * math::pow(0.8, past);
+    Valleys gullies =
+        valleys_of(sketch, 0.8 * cell_m, steepness * cut * 0.14 * math::min(cell_m, 1.2 * knee_m), stream);
+    gullies.in_lowlands = narrow(math::min(0.3 + 0.06 * past, 1));
+    // Running liquid leaves small hills little to do.
+    const double hills = mix(0.045, 0.02, erosion);
+    relief.octaves[i] = {narrow(height_at(cell_m, steepness * hills, 3 * knee_m)), gullies.in_cover, gullies.fineness,
+                         gullies.levelled, gullies};
     if (cell_m < knee_m / 12) relief.first_fine_octave = i;
   }
-  relief.plains = narrow(mix(0.42, 0.07, math::max(erosion, grammar.air)));
-  relief.uplands = 0.35F;
-  relief.erosion = narrow(erosion);
+  relief.plains = narrow(mix(0.3, 0.09, math::max(math::sqrt(erosion), grammar.air)));
+  relief.uplands = 0.26F;
   relief.sand = narrow(grammar[Trait::dunes]);
   // Titan's sand seas lie on its equator, and Earth's under the dry air near 25 degrees.
   relief.sand_latitude = facts.liquid == Liquid::water     ? 0.42F

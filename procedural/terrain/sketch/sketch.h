@@ -12,9 +12,11 @@
 namespace orrery {
 
 inline constexpr std::size_t kMaxOctaves = 26;
+// From one octave's cells to the next: 2^(7/6), so that each falls in another frame.
+inline constexpr float kOctaveRatio = 2.245F;
 // The coarsest octaves shape the hypsometry, and the rest the relief.
 inline constexpr std::size_t kContinentOctaves = 5;
-inline constexpr std::size_t kClimateOctaves = 5;
+inline constexpr std::size_t kClimateOctaves = 2;
 
 // The round part of the globe outside which a feature adds exactly nothing.
 struct Cap {
@@ -32,10 +34,11 @@ struct Hypsometry {
     Cap cap;
     float buoyancy;
   };
-  // The "continent" field is the sum of these three, less `coast`. Where there is a sea, its shore is near 0.
+  // The "continent" field is the sum of these four, less `coast`. Where there is a sea, its shore is near 0.
   std::array<float, kContinentOctaves> octave_weights{};
   std::vector<Craton> cratons;
   Float3 dichotomy;
+  float polar_dip = 0;
   float coast = 0;
   // Height rises with the field, levels off at both ends, and drops by `step_m` between two of its values.
   float rise_m = 0;
@@ -74,18 +77,34 @@ struct Volcanism {
   float lava_level_m = 0;
   float province_m = 0;  // How far the lava's level varies between provinces.
   float shore_m = 0;
+  Grain wrinkle_grain = 1;
+};
+
+// Valleys of one size, which run straight down the slope so far.
+struct Valleys {
+  Lattice lattice;
+  float depth_m = 0;
+  Grain grain = 0;
+  float in_cover = 0;  // How much of this the cover sees. Fine landforms would be speckle from orbit.
+  float fineness = 0;  // 1 where plains are as rough as mountains.
+  float levelled = 0;  // 1 where it is small enough for a crater's floor to flatten.
+  float in_lowlands = 1;
+};
+
+// One order of a river's branches.
+struct Tributaries {
+  Lattice lattice;
+  float depth;  // The share of the height that they cut away.
+  Grain grain;
 };
 
 struct Relief {
   struct Octave {
     float hills_m = 0;
-    // Running liquid cuts valleys at this scale, straight down the slope so far.
-    float valleys_m = 0;
-    Lattice valley_lattice;
-    Grain grain = 0;
-    float in_cover = 0;  // How much of this octave the cover sees. Fine ones would be speckle from orbit.
-    float levelled = 0;  // 1 where it is small enough for a crater's floor to flatten.
-    float fineness = 0;  // 1 where plains are as rough as mountains.
+    float in_cover = 0;  // These three as in `Valleys`.
+    float fineness = 0;
+    float levelled = 0;
+    Valleys gullies;
   };
   struct DuneField {
     Lattice lattice;
@@ -93,13 +112,19 @@ struct Relief {
     float heading;  // 0 for crests that run north to south, 1 for east to west.
     Grain grain;
   };
+  float erosion = 0;
+  std::size_t trunk_octave = 0;
+  float rivers_m = 0;
+  std::vector<Tributaries> tributaries;
+  // The main valleys between massifs wind along the zeros of this octave, and gullies come down their walls.
+  std::size_t massif_octave = 0;
+  float massif_m = 0;
   std::array<Octave, kMaxOctaves> octaves;
   std::size_t first_fine_octave = 0;  // From here on, the relief formed after the lava.
   float plains = 0;                   // The roughness of flat country, with a mountain chain's as 1.
   float uplands = 0;
-  float erosion = 0;
   float sand = 0;
-  float sand_latitude = 0;
+  float sand_latitude = 0;  // Its sine.
   std::vector<DuneField> dunes;
 };
 
@@ -109,6 +134,7 @@ struct CrackFamily {
   std::size_t axis;
   float half_width;  // In cells.
   float height_m;
+  float furrows;
   float stain;
   std::uint32_t presence;  // Out of 256.
   Grain grain;
@@ -177,7 +203,7 @@ struct CoverRules {
   float life = 0;
   float warmth = 0;  // At the equator: 0 is freezing and 1 is 30 K above.
   float chill_per_m = 0;
-  float freshness = 0;  // How well ejecta keep their brightness.
+  float freshness = 0;  // How well ejecta and lava keep their colours against dust.
   float frost = 0;      // The ice that shows everywhere.
   float mineral = 0;
   float dust = 0;  // How readily sediment gathers.

@@ -5,11 +5,12 @@ namespace orrery {
 Volcanism draw_volcanism(const Sketch& sketch, Seed seed) {
   const Grammar& grammar = sketch.grammar;
   Volcanism volcanism;
-  volcanism.province_m = narrow(grammar.height_m(1500));
+  volcanism.province_m = narrow(grammar.height_m(1900));
   volcanism.shore_m = narrow(math::max(grammar.height_m(40), 0.01));
+  volcanism.wrinkle_grain = sketch.grain_near(0.07);
 
-  // Shields stand about 20 times as wide in radius as they are tall.
-  constexpr double kRadiusPerHeight = 20;
+  // Shields stand about 24 times as wide in radius as they are tall.
+  constexpr double kRadiusPerHeight = 24;
   const double tallest_m = grammar[Trait::volcano_height_m] * grammar.squeeze;
   for (int spot = 0; spot < static_cast<int>(grammar[Trait::volcanoes]) && tallest_m > 0; ++spot) {
     Stream stream(seed.child("hotspot." + std::to_string(spot)));
@@ -29,7 +30,7 @@ Volcanism draw_volcanism(const Sketch& sketch, Seed seed) {
                                    .caldera = narrow(caldera),
                                    .vent = to_float3(vent),
                                    .darkness = narrow(1.0 / (1 + link)),
-                                   .grain = sketch.grain_near(radius * 0.4)});
+                                   .grain = sketch.grain_near(radius)});
       // The older links have drifted off the hot spot and sunk.
       const Vec3 step = drift + stream.direction() * 0.3;
       place = normalized(place + step * (radius * stream.uniform(1.1, 1.9)));

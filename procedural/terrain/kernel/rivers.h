@@ -1,0 +1,67 @@
+// The valleys that drain the land. A trunk winds along the zeros of a broad noise, which are long unbroken lines. Each
+// order of tributaries runs down the walls of the last and takes away a share of the height above the streams so far,
+// so its floor always falls toward the stream that it joins.
+#pragma once
+
+#include "procedural/terrain/kernel/noise.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace orrery::HWY_NAMESPACE {
+
+inline void find_trunks(const Sketch& sketch, Tile& tile) {
+  const std::size_t k = sketch.relief.trunk_octave;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    const F meanders = tile.grain(k, 1, i) * 0.3F + tile.grain(k, 2, i) * 0.1F + tile.grain(k, 3, i) * 0.03F +
+                       tile.grain(k, 4, i) * 0.012F;
+    const F course = tile.grain(k - 1, 0, i) * 0.8F + tile.grain(k, 0, i) + meanders;
+    const F3 gradient = tile.octaves[k - 1].gradient[i] * (0.8F / kOctaveRatio) + tile.octaves[k].gradient[i] +
+                        tile.octaves[k + 1].gradient[i] * 0.3F;
+    const F away = root(squared(course) + 2e-5F);
+    tile.above_streams.set(i, away / (away + 0.09F) * 1.2F);
+    tile.upstream.set(i, gradient * (course / (away + 0.06F) * 0.5F));
+  }
+}
+
+HWY_NOINLINE inline void add_tributaries(const Tributaries& shared_order, Tile& tile) {
+  constexpr float kStreamsPerCell = 1.8F;
+  const Tributaries order = shared_order;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    if (tile.skips(tile.ashore[i] > 0.0F)) continue;
+    const F3 upstream = tile.upstream[i];
+    const F3 contour = cross(tile.up[i], upstream);
+    const F per_length = 1.0F / root(dot(contour, contour) + 0.05F);
+    const F3 across = contour * per_length;
+    const Phase phase =
+        stripes_at(tile, i, order.lattice, across * kStreamsPerCell, angle_of(tile.grain(order.grain, 0, i) * 0.12F));
+    // Streams begin below the divides, where the slope has a direction.
+    const F sloping = dot(across, across);
+    const F cut = squared(positive(1.0F - root(0.502F + phase.cosine * 0.5F))) * sloping;
+    tile.above_streams.set(i, tile.above_streams[i] * (1.0F - cut * order.depth));
+    tile.lowness.add(i, cut * order.depth);
+    const F wall = phase.sine / (magnitude(phase.sine) + 0.3F);
+    tile.upstream.set(i, upstream * per_length - across * (wall * squared(squared(sloping)) * 0.9F));
+  }
+}
+
+inline void add_rivers(const Sketch& sketch, Tile& tile) {
+  const Relief& relief = sketch.relief;
+  find_trunks(sketch, tile);
+  for (const Tributaries& order : relief.tributaries) add_tributaries(order, tile);
+  const float per_width_m = sketch.per_radius_m / relief.tributaries.back().lattice.cell_rad;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    // A river has gathered the most water, and cut the deepest, where it nears the sea.
+    const F near_sea = sketch.cover.has_sea ? bump(tile.continent[i], 0.05F, 0.6F) * 0.1F : all(0.0F);
+    const F ashore = tile.ashore[i];
+    const F depth_m = (lesser(tile.roughness[i], 0.5F) + near_sea) * ashore * relief.rivers_m;
+    const F above = tile.above_streams[i];
+    tile.heights_m[Band::relief].set(i, (above - 0.45F) * depth_m);
+    tile.slope.add(i, tile.upstream[i] * (lesser(above * 2.0F, 1.0F) * depth_m * (0.3F * per_width_m)));
+    tile.valley_shape.set(i, lesser(above * 3.0F - 1.0F, 0.0F) * ashore);
+    tile.valley_freedom.set(i, 1.0F + tile.valley_shape[i]);
+    tile.lowness.set(
+        i, (squared(positive(1.0F - above * 2.0F)) * 0.7F + tile.lowness[i] * 0.9F - 0.4F) * ashore * relief.erosion);
+  }
+}
+
+}  // namespace orrery::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
