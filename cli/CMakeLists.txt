@@ -3,6 +3,8 @@ find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(orrery
+  bench.cpp
+  bench_terrain.cpp
   command.cpp
   console.cpp
   find.cpp
@@ -10,7 +12,10 @@ add_executable(orrery
   get_table.cpp
   line_input.cpp
   main.cpp
+  map.cpp
+  map_ground.cpp
   ordered_jobs.cpp
+  sample.cpp
   schema.cpp
   seed.cpp
   selftest.cpp

@@ -5,8 +5,11 @@
 
 namespace orrery::cli {
 
+void add_bench(Command& program);
 void add_find(Command& program);
 void add_get(Command& program);
+void add_map(Command& program);
+void add_sample(Command& program);
 void add_schema(Command& program);
 void add_seed(Command& program);
 void add_selftest(Command& program);

@@ -7,8 +7,11 @@
 int main(int argc, char** argv) {
   using namespace orrery::cli;
   const auto declare = [](Command& program) {
+    add_bench(program);
     add_find(program);
     add_get(program);
+    add_map(program);
+    add_sample(program);
     add_schema(program);
     add_seed(program);
     add_selftest(program);

@@ -10,6 +10,7 @@ add_library(orrery_formats STATIC
   catalog_row.cpp
   csv.cpp
   document_file.cpp
+  place_list.cpp
   png.cpp
   projection.cpp
   sky_picture.cpp

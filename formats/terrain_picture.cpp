@@ -161,7 +161,7 @@ void TerrainPicture::choose_light() {
       request_.projection.kind == Projection::Kind::map || request_.projection.kind == Projection::Kind::globe;
   const double airless = 1 - terrain_.sketch().grammar.air;
   exaggeration_ = request_.exaggeration.value_or(
-      whole ? std::clamp(math::mix(0.075, 0.11, airless) / (slope + 1e-9), 1.0, 14.0) : 1);
+      whole ? std::clamp(math::mix(0.11, 0.14, airless) / (slope + 1e-9), 1.0, 14.0) : 1);
   const double fitting_deg = whole ? 30 : std::clamp(130 * slope * exaggeration_, 4.0, 32.0);
   sun_elevation_rad_ = request_.sun_elevation_deg.value_or(fitting_deg) * math::kRadiansPerDegree;
 }
@@ -174,7 +174,7 @@ void TerrainPicture::shade_row(const std::array<std::vector<Point>, 3>& rows, st
   const bool glowing_sea = terrain_.facts().liquid == Liquid::lava;
   const math::SinCos sun = math::sin_cos(sun_elevation_rad_);
   const Vec3 east = east_of(projection.centre);
-  const Vec3 sun_over_globe = normalized(projection.centre * 0.68 - east * 0.7 + cross(projection.centre, east) * 0.22);
+  const Vec3 sun_over_globe = normalized(projection.centre * 0.74 - east * 0.64 + cross(projection.centre, east) * 0.2);
   const auto place = [&](const Point& point) { return point.up * (point.radius_m + point.height_m * exaggeration_); };
 
   const std::vector<Point>& row = rows[1];
@@ -199,9 +199,9 @@ void TerrainPicture::shade_row(const std::array<std::vector<Point>, 3>& rows, st
     if (globe) {
       // Dust scatters back toward the viewer, so an airless globe stays bright to its limb (Lommel and Seeliger).
       const double seen = std::max(dot(normal, projection.centre), 0.05);
-      light = math::mix(1.5 * light / (light + seen), 1.25 * light, math::mix(0.45, 0.85, air));
+      light = math::mix(2.2 * light / (light + seen + 0.1), 1.5 * light, math::mix(0.4, 0.7, air));
       light *= math::smoothstep(-0.12, 0.05, dot(point.up, to_sun) + terrain_.bounds().high_m / globe_radius_m_);
-      ambient = 0.004;
+      ambient = 0.001;
     } else {
       light *= (1 - ambient) / sun.sin * 0.95;
     }

@@ -1,0 +1,37 @@
+// What the sections of `orrery bench` share. A section measures, and gives its figures both ways.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/universe_flags.h"
+#include "procedural/base/json.h"
+
+namespace orrery::cli {
+
+struct BenchSetup {
+  const Universe& universe;
+  std::vector<Simd> targets;    // Those to measure, the best last.
+  std::vector<Address> bodies;  // Those to land on.
+};
+
+struct BenchReport {
+  Json figures;
+  std::string text;  // For people. It ends in a newline.
+};
+
+Result<BenchReport> bench_terrain(const BenchSetup& setup);
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+double resident_mb();
+
+}  // namespace orrery::cli

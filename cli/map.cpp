@@ -1,0 +1,45 @@
+#include "cli/map.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "formats/atomic_file.h"
+#include "formats/image.h"
+#include "procedural/terrain/bands.h"
+
+namespace orrery::cli {
+namespace {
+
+Exit run_map(const MapFlags& flags) {
+  const Result<Address> address = parse_address(flags.address);
+  if (!address) return report(address.error());
+  if (const Failure failure = check_writable(flags.output)) return failed(failure->message);
+  const UniverseFlags::Opened opened = flags.universe.open();
+  if (!opened.universe) return opened.status;
+  if (address->kind == AddressKind::body || address->kind == AddressKind::patch) {
+    return draw_ground_map(*opened.universe, *address, flags);
+  }
+  return called_wrongly("map draws a body or a patch, such as g:milky-way/s:SOL/b:2");
+}
+
+}  // namespace
+
+void add_map(Command& program) {
+  const auto flags = std::make_shared<MapFlags>();
+  Command command = program.subcommand("map", "Draw a picture of a body, a place on it or a patch");
+  command.option("ADDRESS", flags->address, "What to draw, such as g:milky-way/s:SOL/b:2").required();
+  command.option("-o,--output", flags->output, "The PNG file to write").required().value_name("FILE");
+  command.option("--view", flags->view, "For a body: map (the default) or globe").one_of({"map", "globe"});
+  command.option("--size", flags->size, "The picture's width in pixels").within(16, kMaxImageSide);
+  command.option("--lat", flags->latitude_deg, "The latitude of the picture's centre")
+      .within(-90, 90)
+      .value_name("DEG");
+  command.option("--lon", flags->longitude_deg, "Its longitude, east positive").within(-360, 360).value_name("DEG");
+  command.option("--across-km", flags->across_km, "Draw a close-up of this width").within(0.001, 1e6);
+  command.option("--band", flags->band, "Show one terrain band alone").one_of({kBandNames.begin(), kBandNames.end()});
+  command.option("--sun-deg", flags->sun_elevation_deg, "The sun's height over a map or a close-up").within(1, 89);
+  command.option("--exaggeration", flags->exaggeration, "How much steeper slopes are shaded").within(0, 100);
+  flags->universe.declare(command);
+  command.on_run([flags] { return run_map(*flags); });
+}
+
+}  // namespace orrery::cli
