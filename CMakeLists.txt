@@ -14,6 +14,7 @@ add_subdirectory(selftest)
 if(ORRERY_BUILD_PROGRAM)
   add_subdirectory(client/cpp)
   add_subdirectory(formats)
+  add_subdirectory(server)
   add_subdirectory(cli)
 endif()
 

@@ -1,6 +1,8 @@
 # The orrery program: one file a command.
 find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
 add_executable(orrery
   bench.cpp
@@ -19,12 +21,17 @@ add_executable(orrery
   schema.cpp
   seed.cpp
   selftest.cpp
+  serve.cpp
+  settings_file.cpp
   sky.cpp
   stamp.cpp
   table.cpp
+  token.cpp
+  token_flags.cpp
   universe_flags.cpp
 )
 orrery_compile_options(orrery)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery PRIVATE orrery_client orrery_formats orrery_procedural orrery_selftest CLI11::CLI11 Threads::Threads)
+target_link_libraries(orrery PRIVATE orrery_server PkgConfig::toml)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -135,6 +135,25 @@ Option Command::flag(const std::string& names, bool& target, const std::string& 
 
 void Command::footer(const std::string& text) { app_->footer(text); }
 
+std::vector<std::string> Command::long_names() const {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app_->get_options()) {
+    names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
+  }
+  return names;
+}
+
+std::optional<std::string> Command::fill(const std::string& long_name, const std::vector<std::string>& values) {
+  CLI::Option* option = app_->get_option("--" + long_name);
+  if (option->count() > 0) return std::nullopt;
+  try {
+    option->add_result(values)->run_callback();
+  } catch (const CLI::ParseError& error) {
+    return error.what();
+  }
+  return std::nullopt;
+}
+
 void Command::on_run(std::function<Exit()> action) {
   // A command's callback comes after its subcommand's, which has then been chosen already.
   app_->callback([chosen = chosen_, action = std::move(action)] {

@@ -45,6 +45,11 @@ class Command {
   Option flag(const std::string& names, bool& target, const std::string& help);
   void footer(const std::string& text);
 
+  // For settings from a file, inside `on_run`. `fill` gives a long option these values unless the command line or the
+  // environment has given it one, and says what is wrong with them, if anything.
+  std::vector<std::string> long_names() const;
+  std::optional<std::string> fill(const std::string& long_name, const std::vector<std::string>& values);
+
   // Runs after the whole command line has been read. It must keep the options' targets alive.
   void on_run(std::function<Exit()> action);
 

@@ -13,6 +13,8 @@ void add_sample(Command& program);
 void add_schema(Command& program);
 void add_seed(Command& program);
 void add_selftest(Command& program);
+void add_serve(Command& program);
+void add_token(Command& program);
 void add_sky(Command& program);
 void add_stamp(Command& program);
 

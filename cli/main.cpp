@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
     add_schema(program);
     add_seed(program);
     add_selftest(program);
+    add_serve(program);
+    add_token(program);
     add_sky(program);
     add_stamp(program);
   };

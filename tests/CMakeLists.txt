@@ -34,3 +34,16 @@ orrery_test(base LIBRARIES OpenSSL::Crypto SOURCES
 orrery_test(selftest LIBRARIES orrery_selftest SOURCES cli/seed_test.cpp cli/selftest_test.cpp selftest/vectors_test.cpp)
 add_dependencies(selftest_test orrery)
 orrery_test(packed LIBRARIES orrery_protocol SOURCES protocol/packed_test.cpp)
+orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
+  protocol/messages_test.cpp
+  server/access/access_test.cpp
+  server/core/cache_test.cpp
+  server/core/scheduler_test.cpp
+  server/cpu_quota_test.cpp
+  server/http/responder_test.cpp
+  server/server_test.cpp
+  server/stream/connection_test.cpp
+  server/stream/message_reader_test.cpp
+  server/stream/schedules_test.cpp
+  server/stream/views_test.cpp
+)

@@ -1,0 +1,99 @@
+#include "cli/settings_file.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/text_file.h"
+#include "procedural/base/json_writer.h"
+#include "procedural/base/text.h"
+
+namespace orrery::cli {
+namespace {
+
+constexpr std::size_t kMaxSettingsBytes = 256 << 10;
+constexpr std::string_view kBlanks = " \t\r\n";
+
+std::optional<std::string> setting_text(const toml::node& value) {
+  if (const auto* text = value.as_string()) return text->get();
+  if (const auto* whole = value.as_integer()) return std::to_string(whole->get());
+  if (const auto* number = value.as_floating_point()) return number_text(number->get());
+  if (const auto* flag = value.as_boolean()) return flag->get() ? "true" : "false";
+  return std::nullopt;
+}
+
+// One value, or a list of them for an option that may be repeated.
+std::optional<std::vector<std::string>> setting_values(const toml::node& value) {
+  std::vector<std::string> values;
+  const toml::array* list = value.as_array();
+  for (std::size_t i = 0; i < (list ? list->size() : 1); ++i) {
+    const std::optional<std::string> text = setting_text(list ? (*list)[i] : value);
+    if (!text) return std::nullopt;
+    values.push_back(*text);
+  }
+  return values;
+}
+
+// cache_mb, CACHE_MB and cache-mb are all --cache-mb.
+std::string option_named_by(std::string_view key) {
+  std::string name(key);
+  for (char& c : name) c = c == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name;
+}
+
+// Gives what is wrong with it, if anything.
+std::optional<std::string> apply_setting(Command& command, std::string_view key, const toml::node& value) {
+  if (value.is_table()) return in_quotes(key) + " is a section; every setting stands at the top, as in workers = 4";
+  std::vector<std::string> names = command.long_names();
+  std::erase_if(names, [](const std::string& name) { return name == "help" || name == "config"; });
+  const std::string name = option_named_by(key);
+  if (std::find(names.begin(), names.end(), name) == names.end()) {
+    const std::vector<std::string_view> candidates(names.begin(), names.end());
+    const std::optional<std::string_view> nearest = nearest_word(name, candidates);
+    return in_quotes(key) + " is no setting; " +
+           (nearest ? "did you mean " + in_quotes(*nearest) + "?" : "the keys are the long options that --help lists");
+  }
+  const std::optional<std::vector<std::string>> values = setting_values(value);
+  if (!values) return in_quotes(key) + " must be a string, a number, true, false or a list of those";
+  return values->empty() ? std::nullopt : command.fill(name, *values);
+}
+
+}  // namespace
+
+Result<std::string> read_secret_file(const std::string& path) {
+  Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
+  if (!text) return text;
+  text->erase(text->find_last_not_of(kBlanks) + 1);
+  text->erase(0, text->find_first_not_of(kBlanks));
+  if (text->empty()) return Error{ErrorCode::bad_message, in_quotes(path) + " is empty"};
+  return text;
+}
+
+Failure apply_config_file(Command& command, const std::string& path) {
+  const Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
+  if (!text) return text.error();
+  const auto error_at = [&](const toml::source_region& place, const std::string& problem) {
+    return Error{ErrorCode::bad_message, in_quotes(path) + ", line " + std::to_string(place.begin.line) + ", column " +
+                                             std::to_string(place.begin.column) + ": " + problem};
+  };
+  toml::table settings;
+  try {
+    settings = toml::parse(*text);
+  } catch (const toml::parse_error& error) {
+    // The library's own words quote the file, which may hold a private seed.
+    return error_at(error.source(),
+                    "this is not TOML; write each setting once, on a line of its own, with text in "
+                    "straight quotes, such as workers = 4 or listen = \"0.0.0.0:7420\"");
+  }
+  std::set<std::string> seen;
+  for (const auto& [key, value] : settings) {
+    if (!seen.insert(option_named_by(key.str())).second) {
+      return error_at(key.source(), in_quotes(key.str()) + " is also set under another spelling");
+    }
+    if (const auto problem = apply_setting(command, key.str(), value)) return error_at(key.source(), *problem);
+  }
+  return std::nullopt;
+}
+
+}  // namespace orrery::cli

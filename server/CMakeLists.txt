@@ -1,0 +1,68 @@
+# The server. orrery_service holds every decision and has no socket and no clock; orrery_server joins it to both.
+find_package(Boost 1.81 REQUIRED COMPONENTS url)
+find_package(OpenSSL 3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+pkg_check_modules(libjwt REQUIRED IMPORTED_TARGET libjwt)
+# Its CMake package would also need the web server and the HTTP client that its other parts use.
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+
+set(service_core
+  core/cache.cpp
+  core/clients.cpp
+  core/content.cpp
+  core/fair_queue.cpp
+  core/limits.cpp
+  core/log.cpp
+  core/metrics.cpp
+  core/scheduler.cpp
+  core/service.cpp
+)
+set(service_stream
+  stream/connection.cpp
+  stream/get_queue.cpp
+  stream/held_set.cpp
+  stream/message_reader.cpp
+  stream/pipeline.cpp
+  stream/selection.cpp
+  stream/views.cpp
+)
+set(service_http
+  access/keys.cpp
+  access/origins.cpp
+  access/tokens.cpp
+  http/ground_queries.cpp
+  http/message.cpp
+  http/resources.cpp
+  http/responder.cpp
+  http/target.cpp
+)
+set(server_net
+  cpu_quota.cpp
+  net/event_loop.cpp
+  net/http_session.cpp
+  net/listener.cpp
+  net/tls.cpp
+  net/transport.cpp
+  net/worker_pool.cpp
+  server.cpp
+)
+# Each list compiles as one unit, since the libraries' headers take longer than the code.
+foreach(unit service_core service_stream service_http server_net)
+  set_source_files_properties(${${unit}} PROPERTIES UNITY_GROUP ${unit})
+endforeach()
+
+add_library(orrery_service STATIC ${service_core} ${service_stream} ${service_http})
+orrery_compile_options(orrery_service)
+target_compile_definitions(orrery_service PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(orrery_service
+  PUBLIC orrery_protocol Threads::Threads
+  PRIVATE Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson spdlog::spdlog)
+
+add_library(orrery_server STATIC ${server_net} net/websocket_session.cpp)
+orrery_compile_options(orrery_server)
+target_link_libraries(orrery_server PUBLIC orrery_service PRIVATE Boost::headers OpenSSL::SSL)
+
+set_target_properties(orrery_service orrery_server PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

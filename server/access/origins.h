@@ -1,0 +1,14 @@
+// The web origins that an operator allows.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "procedural/base/result.h"
+
+namespace orrery::server {
+
+// As a browser spells it in an Origin header: in lower case, with no final slash and no default port.
+Result<std::string> normalize_origin(std::string_view typed);
+
+}  // namespace orrery::server

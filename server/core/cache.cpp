@@ -1,0 +1,66 @@
+#include "server/core/cache.h"
+
+#include <utility>
+
+namespace orrery::server {
+namespace {
+
+// A list node, a hash node, a shared buffer's header and the allocator's own words.
+constexpr std::size_t kCacheEntryOverheadBytes = 256;
+// Probation always keeps a fifth, so that new content has time to be asked for again.
+constexpr std::size_t kProbationDivisor = 5;
+
+}  // namespace
+
+SharedContent Cache::find(std::string_view key, Encoding encoding) {
+  const std::lock_guard lock(mutex_);
+  const Index& index = by_encoding_[static_cast<std::size_t>(encoding)];
+  const auto found = index.find(key);
+  if (found == index.end()) return nullptr;
+  protect(found->second);
+  return found->second->content;
+}
+
+SharedContent Cache::peek(std::string_view key, Encoding encoding) const {
+  const std::lock_guard lock(mutex_);
+  const Index& index = by_encoding_[static_cast<std::size_t>(encoding)];
+  const auto found = index.find(key);
+  return found == index.end() ? nullptr : found->second->content;
+}
+
+void Cache::put(std::string_view key, SharedContent content) {
+  const std::size_t bytes = content->bytes.size() + key.size() + kCacheEntryOverheadBytes;
+  if (bytes > capacity_bytes_ / kProbationDivisor) return;
+  Entries evicted;  // Freed after the lock is released.
+  const std::lock_guard lock(mutex_);
+  Index& index = by_encoding_[static_cast<std::size_t>(content->encoding)];
+  if (index.contains(key)) return;
+  probation_.push_front({std::string(key), std::move(content), bytes});
+  index.emplace(probation_.front().key, probation_.begin());
+  total_bytes_ += bytes;
+  while (total_bytes_ > capacity_bytes_) {
+    const auto oldest = std::prev(probation_.end());
+    by_encoding_[static_cast<std::size_t>(oldest->content->encoding)].erase(oldest->key);
+    total_bytes_ -= oldest->bytes;
+    evicted.splice(evicted.end(), probation_, oldest);
+  }
+}
+
+std::size_t Cache::size_bytes() const {
+  const std::lock_guard lock(mutex_);
+  return total_bytes_;
+}
+
+void Cache::protect(Entries::iterator entry) {
+  protected_.splice(protected_.begin(), entry->is_protected ? protected_ : probation_, entry);
+  if (std::exchange(entry->is_protected, true)) return;
+  protected_bytes_ += entry->bytes;
+  while (protected_bytes_ > capacity_bytes_ - capacity_bytes_ / kProbationDivisor) {
+    const auto oldest = std::prev(protected_.end());
+    oldest->is_protected = false;
+    protected_bytes_ -= oldest->bytes;
+    probation_.splice(probation_.begin(), protected_, oldest);
+  }
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,78 @@
+// Who is connected, and what each has used. A client is a token's subject, or else a single connection.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "server/core/budget.h"
+#include "server/core/limits.h"
+#include "server/core/rate_limiter.h"
+#include "server/core/scheduler.h"
+
+namespace orrery::server {
+
+struct Client {
+  Client(const Limits& limits, std::int64_t max_connections)
+      : connections(max_connections),
+        searches(limits.max_searches_per_client),
+        requests(limits.max_requests_per_s, limits.max_requests_per_s) {}
+
+  Budget connections;
+  Budget searches;
+  RateLimiter requests;
+  Account content_time;
+  Account search_time;
+};
+
+// Clients by name, each made when it is first asked for. Safe across threads.
+class ClientTable {
+ public:
+  ClientTable(const Limits& limits, std::int64_t max_connections_each)
+      : limits_(limits), max_connections_each_(max_connections_each) {}
+
+  std::shared_ptr<Client> named(const std::string& name, std::int64_t now_ms);
+
+ private:
+  const Limits& limits_;
+  std::int64_t max_connections_each_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<Client>> clients_;
+  std::size_t sweep_at_size_ = 0;
+};
+
+class Service;
+
+// One connection's place among the clients, from the moment that it is accepted.
+class Seat {
+ public:
+  Seat(Service& service, const std::string& peer_address, std::int64_t now_ms);
+
+  // Set where the connection is past a limit. It should be told so, and closed.
+  const Failure& refusal() const { return refusal_; }
+  // So many are being refused that this one should be closed without a word.
+  bool is_in_flood() const;
+
+  // From now on it acts for this subject, or for itself where that is empty.
+  Failure identify(const std::string& subject, std::int64_t now_ms);
+
+  // Counts one request against the client's rate and the server's budgets. `open_gets` are the connection's own.
+  Failure admit_request(std::size_t open_gets, std::int64_t now_ms);
+  // An HTTP connection has one search at a time, so searches are counted by subject or else by address.
+  const std::shared_ptr<Client>& searcher() const { return subject_.empty() ? peer_ : client_; }
+  Claim claim(Lane lane, std::int32_t priority) const;
+
+ private:
+  Service* service_;
+  std::uint64_t number_;
+  std::string subject_;
+  std::shared_ptr<Client> peer_;
+  std::shared_ptr<Client> client_;
+  Failure refusal_;
+  Charge among_all_;
+  Charge among_peers_;
+  Charge among_subjects_;
+};
+
+}  // namespace orrery::server

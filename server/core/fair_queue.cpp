@@ -1,0 +1,67 @@
+#include "server/core/fair_queue.h"
+
+#include <algorithm>
+
+namespace orrery::server {
+namespace {
+
+// Charged when a turn begins and corrected when it ends, so that one client does not get every idle worker at once.
+constexpr std::int64_t kExpectedTurnUs = 500;
+
+}  // namespace
+
+void FairQueue::push(Ticket ticket, const Claim& claim) {
+  Account& account = *claim.account;
+  const auto [line, is_new] = lines_.try_emplace(&account);
+  if (is_new) {
+    account.used_us = std::max(account.used_us, floor_us_);
+    line->second.arrival = ticket;
+    by_time_used_.emplace(std::pair(account.used_us, ticket), &account);
+  }
+  line->second.connections[claim.connection].emplace(-std::int64_t{claim.priority}, ticket);
+}
+
+void FairQueue::erase(Ticket ticket, const Claim& claim) {
+  const auto line = lines_.find(claim.account.get());
+  auto& connections = line->second.connections;
+  const auto connection = connections.find(claim.connection);
+  connection->second.erase({-std::int64_t{claim.priority}, ticket});
+  if (connection->second.empty()) connections.erase(connection);
+  if (!connections.empty()) return;
+  by_time_used_.erase({claim.account->used_us, line->second.arrival});
+  lines_.erase(line);
+}
+
+std::optional<Ticket> FairQueue::front() const {
+  for (const auto& [rank, account] : by_time_used_) {
+    if (account->running >= max_running_per_client_) continue;
+    const Line& line = lines_.at(account);
+    const auto next = line.connections.upper_bound(line.last_connection);
+    return (next == line.connections.end() ? line.connections.begin() : next)->second.begin()->second;
+  }
+  return std::nullopt;
+}
+
+void FairQueue::begin_turn(const Claim& claim) {
+  Account& account = *claim.account;
+  lines_.at(&account).last_connection = claim.connection;
+  floor_us_ = std::max(floor_us_, account.used_us);
+  ++account.running;
+  add_time(account, kExpectedTurnUs);
+}
+
+void FairQueue::end_turn(Account& account, std::int64_t cost_us) {
+  --account.running;
+  add_time(account, std::max<std::int64_t>(cost_us, 1) - kExpectedTurnUs);
+}
+
+void FairQueue::add_time(Account& account, std::int64_t time_us) {
+  if (const auto line = lines_.find(&account); line != lines_.end()) {
+    auto place = by_time_used_.extract({account.used_us, line->second.arrival});
+    place.key().first += time_us;
+    by_time_used_.insert(std::move(place));
+  }
+  account.used_us += time_us;
+}
+
+}  // namespace orrery::server

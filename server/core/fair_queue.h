@@ -1,0 +1,60 @@
+// Decides whose request a worker takes next: the client that has had the least worker time, then each of its
+// connections in turn, then that connection's highest priority. Its owner guards it from other threads.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+namespace orrery::server {
+
+// Names a request. Later ones have higher numbers, and none has 0.
+using Ticket = std::uint64_t;
+
+// The worker time that a client has had. It outlasts the client's requests, so that asking for one costly thing at a
+// time gains nothing. Only its queue touches it.
+struct Account {
+  std::int64_t used_us = 0;
+  int running = 0;
+};
+
+struct Claim {
+  std::shared_ptr<Account> account;
+  std::uint64_t connection = 0;
+  std::int32_t priority = 0;
+};
+
+class FairQueue {
+ public:
+  explicit FairQueue(int max_running_per_client) : max_running_per_client_(max_running_per_client) {}
+
+  void push(Ticket ticket, const Claim& claim);
+  void erase(Ticket ticket, const Claim& claim);
+
+  // The request whose turn it is. It stays queued until it is erased.
+  std::optional<Ticket> front() const;
+  // Bracket the work that a client's turn set off.
+  void begin_turn(const Claim& claim);
+  void end_turn(Account& account, std::int64_t cost_us);
+
+ private:
+  using Rank = std::pair<std::int64_t, Ticket>;  // The negated priority, then the order of arrival.
+  struct Line {
+    std::uint64_t arrival = 0;  // Breaks ties between clients.
+    std::map<std::uint64_t, std::set<Rank>> connections;
+    std::uint64_t last_connection = 0;
+  };
+
+  void add_time(Account& account, std::int64_t time_us);
+
+  int max_running_per_client_;
+  std::unordered_map<const Account*, Line> lines_;
+  std::map<std::pair<std::int64_t, std::uint64_t>, const Account*> by_time_used_;
+  std::int64_t floor_us_ = 0;  // What the client last served had used. Time spent idle earns no credit beyond it.
+};
+
+}  // namespace orrery::server

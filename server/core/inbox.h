@@ -1,0 +1,43 @@
+// Carries outcomes from the workers to the one thread that runs a connection.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "server/core/content.h"
+#include "server/core/fair_queue.h"
+
+namespace orrery::server {
+
+class Inbox {
+ public:
+  struct Letter {
+    Ticket ticket = 0;
+    Outcome outcome;
+  };
+
+  // `wake` is called on a worker's thread when an empty inbox gets a letter. It may outlive the connection.
+  explicit Inbox(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+  void put(Letter letter) {
+    std::unique_lock lock(mutex_);
+    letters_.push_back(std::move(letter));
+    const bool was_empty = letters_.size() == 1;
+    lock.unlock();
+    if (was_empty) wake_();
+  }
+
+  std::vector<Letter> take_all() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(letters_, {});
+  }
+
+ private:
+  std::function<void()> wake_;
+  std::mutex mutex_;
+  std::vector<Letter> letters_;
+};
+
+}  // namespace orrery::server

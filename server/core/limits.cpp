@@ -1,0 +1,44 @@
+#include "server/core/limits.h"
+
+namespace orrery::server {
+namespace {
+
+constexpr LimitRow kLimitRows[] = {
+    {"max_address_bytes", &Limits::max_address_bytes, "The length of an address"},
+    {"max_control_message_bytes", &Limits::max_control_message_bytes, "A text message from a client"},
+    {"max_json_depth", &Limits::max_json_depth, "Nesting in a client's JSON"},
+    {"max_header_bytes", &Limits::max_header_bytes, "An HTTP request's line and headers"},
+    {"max_request_body_bytes", &Limits::max_request_body_bytes, "An HTTP request's body"},
+    {"max_sample_points", &Limits::max_sample_points, "Points in one batch of point queries"},
+    {"max_views", &Limits::max_views, "Views open on a connection"},
+    {"max_held_addresses", &Limits::max_held_addresses, "Addresses that a connection is remembered to hold"},
+    {"max_sky_stars", &Limits::max_sky_stars, "Stars in one sky", 1},
+    {"max_open_gets", &Limits::max_open_gets, "Gets open on a connection", 4096},
+    {"max_queued_bytes", &Limits::max_queued_bytes, "Content being made or waiting for a connection", 1},
+    {"max_requests_per_s", &Limits::max_requests_per_s, "A client's gets, view moves and HTTP requests a second", 1},
+    {"max_searches_per_client", &Limits::max_searches_per_client, "Skies and finds open for a subject or address", 1},
+    {"max_connections_per_address", &Limits::max_connections_per_address, "Connections from one IP address", 1},
+    {"max_connections_per_subject", &Limits::max_connections_per_subject, "Connections of one token's subject", 1},
+    {"max_connections", &Limits::max_connections, "Connections in all", 1},
+    {"max_searches", &Limits::max_searches, "Skies and finds open in all", 1},
+    {"max_total_open_gets", &Limits::max_total_open_gets, "Gets and HTTP requests open in all", 1},
+    {"max_total_queued_bytes", &Limits::max_total_queued_bytes, "Memory held for all clients, the cache aside", 1},
+    {"handshake_timeout_ms", &Limits::handshake_timeout_ms, "For TLS, for the upgrade, and for a token to come", 1},
+    {"header_timeout_ms", &Limits::header_timeout_ms, "For an HTTP request to arrive whole", 1},
+    {"write_timeout_ms", &Limits::write_timeout_ms, "For a client that has stopped reading", 1},
+    {"idle_timeout_ms", &Limits::idle_timeout_ms, "For a client that sends nothing, not even a pong", 1},
+    {"ping_interval_ms", &Limits::ping_interval_ms, "Between the server's pings", 1},
+};
+static_assert(std::size(kLimitRows) == sizeof(Limits) / sizeof(std::int64_t), "each limit needs its row");
+
+}  // namespace
+
+std::span<const LimitRow> limit_rows() { return kLimitRows; }
+
+Json to_json(const Limits& limits) {
+  Json json = Json::object();
+  for (const LimitRow& row : kLimitRows) json.set(row.name, limits.*row.value);
+  return json;
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,80 @@
+// What all connections share: the universe, the cache, the scheduler, the budgets and the rules of access.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "procedural/universe.h"
+#include "server/core/clients.h"
+#include "server/core/metrics.h"
+#include "server/core/moment.h"
+
+namespace orrery::server {
+
+// What a valid token allows.
+struct Grant {
+  std::string subject;  // Empty where the token names none.
+  std::int64_t expires_unix_ms = 0;
+};
+
+struct ServiceOptions {
+  int workers = 1;
+  std::size_t cache_bytes = std::size_t{256} << 20;
+  Limits limits;
+  // Gives an address's canonical bytes, on a worker. By default it is the universe's own.
+  std::function<Result<std::string>(const Address&)> generate;
+
+  // Without it, no token is needed. It is called from many threads.
+  std::function<Result<Grant>(std::string_view token, std::int64_t now_unix_ms)> check_token;
+  bool edge_checks_tokens = false;           // Shared caches may keep content although it needs a token.
+  std::vector<std::string> allowed_origins;  // As browsers spell them. Empty allows all.
+  bool private_seed = false;
+};
+
+class Service {
+ public:
+  Service(std::shared_ptr<const Universe> served, ServiceOptions chosen);
+
+  bool needs_token() const { return static_cast<bool>(options.check_token); }
+  int search_workers() const;
+
+  // Null if it is not in the cache.
+  SharedContent cached(std::string_view key, Encoding encoding);
+  // `text` is the address's one spelling.
+  Work work_for(Address address, std::string text, Encoding encoding);
+
+  std::string metrics_report();
+
+  const std::shared_ptr<const Universe> universe;
+  const ServiceOptions options;
+  const Limits& limits = options.limits;
+  const Json description;     // The body of /v1/universe.
+  const std::string welcome;  // The same, as the answer to `hello`.
+
+  Metrics metrics;
+  Budget connections{limits.max_connections};
+  Budget searches{limits.max_searches};
+  Budget open_gets{limits.max_total_open_gets};
+  Budget queued_bytes{limits.max_total_queued_bytes};
+  ClientTable peers{limits, limits.max_connections_per_address};
+  ClientTable subjects{limits, limits.max_connections_per_subject};
+  Cache cache{options.cache_bytes};
+  Scheduler scheduler;
+
+  std::atomic<std::uint64_t> last_connection_number = 0;
+  std::atomic<bool> shutting_down = false;
+};
+
+// Only a patch has a packed form.
+inline Encoding encoding_for(const Address& address, Encoding asked) {
+  return address.kind == AddressKind::patch ? asked : Encoding::raw;
+}
+
+Error shutting_down_error();
+// For a client that asked for the universe of stamp `asked`.
+Error stale_stamp_error(std::string_view asked, const Universe& universe);
+
+}  // namespace orrery::server

@@ -1,0 +1,121 @@
+#include "server/http/ground_queries.h"
+
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "procedural/base/json_writer.h"
+#include "procedural/base/text.h"
+#include "procedural/terrain/palette.h"
+#include "procedural/terrain/terrain.h"
+#include "procedural/view/patch_selection.h"
+
+namespace orrery::server {
+namespace {
+
+Error bad_point(const std::string& problem) { return {ErrorCode::bad_message, problem}; }
+
+Result<Vec3> direction_at_degrees(double lat_deg, double lon_deg) {
+  constexpr double kRadPerDeg = std::numbers::pi / 180;
+  if (std::abs(lat_deg) > 90) return bad_point("'lat_deg' must be from -90 to 90, not " + number_text(lat_deg));
+  if (std::abs(lon_deg) > 360) return bad_point("'lon_deg' must be from -360 to 360, not " + number_text(lon_deg));
+  return direction_at(lat_deg * kRadPerDeg, lon_deg * kRadPerDeg);
+}
+
+Result<Vec3> direction_of_point(const Json& point) {
+  if (const Json::Array* parts = point.as_array(); parts && parts->size() == 3) {
+    const double* x = (*parts)[0].as_number();
+    const double* y = (*parts)[1].as_number();
+    const double* z = (*parts)[2].as_number();
+    if (x && y && z) return Vec3{*x, *y, *z};
+  }
+  const double* lat_deg = point["lat_deg"].as_number();
+  const double* lon_deg = point["lon_deg"].as_number();
+  if (lat_deg && lon_deg) return direction_at_degrees(*lat_deg, *lon_deg);
+  return bad_point(R"(a point is a direction such as [0,1,0], or a place such as {"lat_deg":12,"lon_deg":-40})");
+}
+
+}  // namespace
+
+Result<std::string> ground_record(const Universe& universe, const Address& body) {
+  const Result<std::shared_ptr<const Terrain>> found = universe.terrain(body);
+  if (!found) return found.error();
+  const Terrain& terrain = **found;
+  JsonWriter json;
+  json.begin_object().member("address", to_string(body)).member("full_detail_level", full_detail_level(terrain));
+  json.key("geometric_error_m").begin_array();
+  for (int level = 0; level <= kMaxPatchLevel; ++level) json.value(terrain.geometric_error_m(level));
+  json.end_array().member("high_m", terrain.bounds().high_m).member("low_m", terrain.bounds().low_m);
+  to_json(terrain.palette()).write(json.key("palette"));
+  json.member("radii_m", terrain.facts().radii_m).member("sea_level_m", terrain.facts().sea_level_m);
+  return json.end_object().take();
+}
+
+Result<std::string> bounds_record(const Universe& universe, const Address& patch) {
+  const Result<std::shared_ptr<const Terrain>> terrain = universe.terrain(patch);
+  if (!terrain) return terrain.error();
+  const HeightBounds bounds = (*terrain)->bounds(patch.patch);
+  JsonWriter json;
+  json.begin_object().member("address", to_string(patch));
+  json.member("geometric_error_m", (*terrain)->geometric_error_m(patch.patch.level));
+  return json.member("high_m", bounds.high_m).member("low_m", bounds.low_m).end_object().take();
+}
+
+Result<std::vector<Vec3>> directions_from_json(std::string_view text, std::size_t max_points) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  const Result<Json> json = parse_json(text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text);
+  if (!json) return bad_point("the body must be JSON in UTF-8: " + json.error().message);
+  const Json::Array* points = (*json)["points"].as_array();
+  if (!points) return bad_point(R"(the body must be like {"points":[[0,1,0],{"lat_deg":12,"lon_deg":-40}]})");
+  if (points->size() > max_points) {
+    return Error{ErrorCode::too_large, "a batch may have " + std::to_string(max_points) + " points, not " +
+                                           std::to_string(points->size()) + "; split it"};
+  }
+  std::vector<Vec3> directions;
+  for (const Json& point : *points) {
+    const Result<Vec3> direction = direction_of_point(point);
+    if (!direction) return bad_point("points[" + std::to_string(directions.size()) + "]: " + direction.error().message);
+    directions.push_back(*direction);
+  }
+  return directions;
+}
+
+Result<std::vector<Vec3>> directions_from_query(const QueryParameters& parameters) {
+  std::optional<double> lat_deg;
+  std::optional<double> lon_deg;
+  for (const auto& [name, text] : parameters) {
+    if (name != "lat_deg" && name != "lon_deg") {
+      return bad_point(in_quotes(name) + " is no parameter here; they are lat_deg and lon_deg");
+    }
+    const std::optional<double> number = parse_decimal(text);
+    if (!number) return bad_point(in_quotes(name) + " must be a number such as -12.5, not " + in_quotes(text));
+    (name == "lat_deg" ? lat_deg : lon_deg) = number;
+  }
+  if (!lat_deg || !lon_deg) return bad_point("give a place as ?lat_deg=12&lon_deg=-40, or POST a batch of points");
+  const Result<Vec3> direction = direction_at_degrees(*lat_deg, *lon_deg);
+  if (!direction) return direction.error();
+  return std::vector{*direction};
+}
+
+Result<std::string> samples_record(const Universe& universe, const Address& body, const std::vector<Vec3>& directions) {
+  const Result<std::shared_ptr<const Terrain>> terrain = universe.terrain(body);
+  if (!terrain) return terrain.error();
+  std::vector<GroundSample> samples(directions.size());
+  std::vector<Vec3> normals(directions.size());
+  if (const Failure failure = (*terrain)->sample(directions, samples)) return *failure;
+  if (const Failure failure = (*terrain)->normals(directions, normals)) return *failure;
+
+  JsonWriter json;
+  json.begin_object().member("address", to_string(body)).key("samples").begin_array();
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    json.begin_object().key("cover").begin_array();
+    for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof(Cover)>>(samples[i].cover)) {
+      json.value(byte);
+    }
+    json.end_array().member("elevation_m", static_cast<double>(samples[i].elevation_m));
+    json.member("normal", normals[i]).end_object();
+  }
+  return json.end_array().end_object().take();
+}
+
+}  // namespace orrery::server

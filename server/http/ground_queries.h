@@ -1,0 +1,26 @@
+// What a client without our library needs to draw and to touch a body's ground. Each runs on a worker and gives JSON.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "procedural/base/vec3.h"
+#include "procedural/search/query.h"
+#include "procedural/universe.h"
+
+namespace orrery::server {
+
+// A body's shape, sea, palette, height bounds and geometric error by level.
+Result<std::string> ground_record(const Universe& universe, const Address& body);
+// A patch's safe height bounds and its geometric error.
+Result<std::string> bounds_record(const Universe& universe, const Address& patch);
+
+// {"points":[...]}, each point being a direction [x, y, z] or {"lat_deg","lon_deg"}.
+Result<std::vector<Vec3>> directions_from_json(std::string_view text, std::size_t max_points);
+// One point, from `lat_deg` and `lon_deg`.
+Result<std::vector<Vec3>> directions_from_query(const QueryParameters& parameters);
+Result<std::string> samples_record(const Universe& universe, const Address& body, const std::vector<Vec3>& directions);
+
+}  // namespace orrery::server

@@ -1,0 +1,248 @@
+#include "server/http/responder.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "procedural/base/text.h"
+#include "protocol/packed.h"
+#include "protocol/server_messages.h"
+#include "server/http/target.h"
+
+namespace orrery::server {
+namespace {
+
+constexpr std::string_view kV1Prefix = "/v1/";
+constexpr std::string_view kStampPrefix = "u/";
+constexpr std::size_t kUsualHeaderBytes = 448;
+constexpr std::size_t kEtagStampDigits = 16;
+
+bool is_read(const HttpRequest& request) { return request.method == "GET" || request.method == "HEAD"; }
+
+std::string_view cache_control_for(bool is_stamped, bool is_canonical, bool is_private) {
+  if (!is_stamped) return is_private ? "private, no-cache" : "public, no-cache";
+  if (!is_canonical) return is_private ? "private, max-age=86400" : "public, max-age=86400";
+  return is_private ? "private, max-age=31536000, immutable" : "public, max-age=31536000, immutable";
+}
+
+// 64-bit FNV-1a, which every replica computes alike.
+std::uint64_t etag_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
+  for (const char c : text) hash = (hash ^ static_cast<std::uint8_t>(c)) * 0x100000001b3;
+  return hash;
+}
+
+}  // namespace
+
+Responder::Responder(Service& service, Seat& seat, std::function<void()> wake)
+    : service_(service),
+      seat_(seat),
+      inbox_(std::make_shared<Inbox>(std::move(wake))),
+      among_open_gets_(service.open_gets),
+      bytes_(service.queued_bytes) {
+  finish();
+}
+
+Responder::~Responder() { finish(); }
+
+void Responder::finish() {
+  if (ticket_ != 0) service_.scheduler.cancel(std::exchange(ticket_, 0));
+  among_own_searches_ = {};
+  among_all_searches_ = {};
+  searcher_.reset();
+  among_open_gets_.set(0);
+  bytes_.set(0);
+  allowed_origin_ = service_.options.allowed_origins.empty() ? "*" : "";
+}
+
+Failure Responder::admit_body(std::size_t bytes) {
+  if (service_.queued_bytes.is_low()) {
+    return Error{ErrorCode::overloaded, "the server's memory for clients is full; try again later"};
+  }
+  bytes_.set(static_cast<std::int64_t>(bytes));
+  return std::nullopt;
+}
+
+HttpReply Responder::new_reply() const {
+  HttpReply reply;
+  reply.headers.reserve(kUsualHeaderBytes);
+  reply.add("Orrery-Stamp", service_.universe->stamp());
+  if (!service_.options.allowed_origins.empty()) reply.add("Vary", "Origin");
+  if (!allowed_origin_.empty()) {
+    reply.add("Access-Control-Allow-Origin", allowed_origin_);
+    reply.add("Access-Control-Expose-Headers", "ETag, Orrery-Stamp, Retry-After");
+  }
+  return reply;
+}
+
+HttpReply Responder::text_reply(std::string text, std::string_view type) const {
+  HttpReply reply = new_reply();
+  reply.add("Content-Type", type).add("Cache-Control", "no-store").add("X-Content-Type-Options", "nosniff");
+  reply.body = share(std::move(text));
+  return reply;
+}
+
+HttpReply Responder::refuse(const Error& error, int status) {
+  service_.metrics.count_error(error.code);
+  HttpReply reply = text_reply(error_body(error), kJsonType);
+  reply.status = status != 0 ? status : http_status_for(error.code);
+  if (error.code == ErrorCode::unauthorized) reply.add("WWW-Authenticate", "Bearer");
+  if (const std::optional<std::uint32_t> wait_ms = retry_after_ms_for(error.code)) {
+    reply.add("Retry-After", std::to_string((*wait_ms + 999) / 1000));
+  }
+  return reply;
+}
+
+HttpReply Responder::refuse_method(const HttpRequest& request, std::string_view allowed) {
+  const std::string problem = "this route takes " + std::string(allowed) + ", not " + in_quotes(request.method);
+  return refuse({ErrorCode::bad_message, problem}, 405).add("Allow", allowed);
+}
+
+HttpReply Responder::preflight() const {
+  HttpReply reply = new_reply();
+  reply.status = 204;
+  reply.add("Access-Control-Allow-Methods", "GET, HEAD, POST, OPTIONS");
+  // The wildcard does not cover Authorization.
+  reply.add("Access-Control-Allow-Headers", "Authorization, Content-Type, If-None-Match, *");
+  return reply.add("Access-Control-Max-Age", "86400");
+}
+
+Failure Responder::check_origin(std::string_view origin) {
+  const std::vector<std::string>& allowed = service_.options.allowed_origins;
+  if (allowed.empty() || origin.empty()) return std::nullopt;
+  const auto found = std::find(allowed.begin(), allowed.end(), origin);
+  if (found == allowed.end()) {
+    return Error{ErrorCode::forbidden, "the origin " + in_quotes(origin) + " is not one that --allow-origin lists"};
+  }
+  allowed_origin_ = *found;
+  return std::nullopt;
+}
+
+Failure Responder::check_access(std::string_view authorization, Moment now) {
+  const std::optional<std::string_view> token = bearer_token(authorization);
+  if (!token) return Error{ErrorCode::unauthorized, "this server needs the header 'Authorization: Bearer TOKEN'"};
+  if (token_.empty() || *token != token_ || now.unix_ms >= grant_.expires_unix_ms) {
+    Result<Grant> grant = service_.options.check_token(*token, now.unix_ms);
+    if (!grant) return grant.error();
+    token_ = *token;
+    grant_ = *std::move(grant);
+  }
+  return seat_.identify(grant_.subject, now.steady_ms);
+}
+
+HttpStep Responder::respond(const HttpRequest& request, Moment now) {
+  if (const Failure failure = check_origin(request.origin)) return refuse(*failure);
+  if (request.method == "OPTIONS") return preflight();
+  const Result<Target> target = parse_target(request.target);
+  if (!target) return refuse(target.error());
+  const std::string_view path = target->path;
+  if (!path.starts_with(kV1Prefix)) return respond_outside_v1(request, path);
+  if (seat_.refusal()) return refuse(*seat_.refusal());
+  if (service_.shutting_down) return refuse(shutting_down_error());
+  return respond_in_v1(request, path.substr(kV1Prefix.size()), target->query, now);
+}
+
+// These need no token and pass every limit, so that a busy server is not taken for a dead one.
+HttpStep Responder::respond_outside_v1(const HttpRequest& request, std::string_view path) {
+  if (path != "/" && path != "/healthz" && path != "/readyz" && path != "/metrics") return refuse(no_route_error(path));
+  if (!is_read(request)) return refuse_method(request, "GET, HEAD");
+  if (path == "/") return text_reply(route_index(), kJsonType);
+  if (path == "/metrics") return text_reply(service_.metrics_report(), "text/plain; version=0.0.4; charset=utf-8");
+  if (path == "/readyz" && service_.shutting_down) return refuse(shutting_down_error());
+  return text_reply("ok\n", "text/plain; charset=utf-8");
+}
+
+HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view route, std::string_view query,
+                                  Moment now) {
+  const bool is_stamped = route.starts_with(kStampPrefix);
+  std::string_view stamp = service_.universe->stamp();
+  if (is_stamped) {
+    route.remove_prefix(kStampPrefix.size());
+    stamp = route.substr(0, route.find('/'));
+    route.remove_prefix(std::min(stamp.size() + 1, route.size()));
+  }
+  // A browser cannot give a WebSocket a header, so its token comes in `hello`.
+  const bool is_stream = route == "stream";
+  const bool checks_token = service_.needs_token() && !(is_stream && request.authorization.empty());
+  if (const Failure failure = checks_token ? check_access(request.authorization, now) : std::nullopt) {
+    return refuse(*failure);
+  }
+  if (stamp != service_.universe->stamp()) return refuse(stale_stamp_error(stamp, *service_.universe));
+  if (const Failure failure = seat_.admit_request(0, now.steady_ms)) return refuse(*failure);
+
+  if (!is_read(request) && !(takes_post(route) && request.method == "POST")) {
+    return refuse_method(request, takes_post(route) ? "GET, HEAD, POST" : "GET, HEAD");
+  }
+  if (is_stream) {
+    if (request.asks_for_websocket) return Upgrade{checks_token ? std::optional(grant_) : std::nullopt};
+    return refuse({ErrorCode::bad_message, "this route is a WebSocket; connect to it with ws:// or wss://"}, 426)
+        .add("Upgrade", "websocket");
+  }
+  if (route == "universe") return text_reply(service_.description.canonical(), kJsonType);
+  Result<Resource> resource = resource_at(service_, route, query, request);
+  if (!resource) return refuse(resource.error());
+  return serve(request, *std::move(resource), is_stamped);
+}
+
+// It follows from the request alone, so a 304 costs no generation.
+std::string Responder::etag_for(const Resource& resource) const {
+  std::uint64_t hash = etag_hash(resource.work.key);
+  if (!resource.is_canonical) hash = etag_hash(ORRERY_VERSION, hash);
+  if (resource.work.encoding == Encoding::packed) hash = etag_hash(" packed " + std::to_string(kPackedVersion), hash);
+  std::string etag = "\"";
+  etag.append(service_.universe->stamp(), 0, kEtagStampDigits);
+  return etag.append(to_hex(std::bit_cast<std::array<std::uint8_t, sizeof hash>>(hash))).append("\"");
+}
+
+HttpStep Responder::serve(const HttpRequest& request, Resource resource, bool is_stamped) {
+  Work& work = resource.work;
+  pending_ = new_reply();
+  matches_any_etag_ = is_read(request) && request.if_none_match == "*";
+  if (work.key.empty()) {
+    pending_.add("Cache-Control", "no-store");
+  } else {
+    const std::string etag = etag_for(resource);
+    const bool is_private = service_.needs_token() && !service_.options.edge_checks_tokens;
+    pending_.add("ETag", etag).add("Cache-Control", cache_control_for(is_stamped, resource.is_canonical, is_private));
+    if (lists_etag(request.if_none_match, etag)) return complete(nullptr);
+    if (SharedContent content = service_.cached(work.key, work.encoding)) return complete(std::move(content));
+  }
+  if (const Failure failure = work.lane == Lane::search ? admit_search() : std::nullopt) return refuse(*failure);
+  among_open_gets_.set(1);
+  Claim claim = seat_.claim(work.lane, 0);
+  ticket_ = service_.scheduler.submit(std::move(work), std::move(claim), inbox_);
+  return Waiting{};
+}
+
+Failure Responder::admit_search() {
+  searcher_ = seat_.searcher();
+  if (searcher_->searches.is_spent()) {
+    return Error{ErrorCode::too_many_requests, "a client may have " + std::to_string(searcher_->searches.limit()) +
+                                                   " searches open; wait for one to end"};
+  }
+  if (service_.searches.is_spent()) return Error{ErrorCode::overloaded, "too many searches are open; try again later"};
+  among_own_searches_ = Charge(searcher_->searches, 1);
+  among_all_searches_ = Charge(service_.searches, 1);
+  return std::nullopt;
+}
+
+std::optional<HttpReply> Responder::take_reply() {
+  for (const Inbox::Letter& letter : inbox_->take_all()) {
+    if (letter.ticket != ticket_) continue;
+    ticket_ = 0;
+    return letter.outcome ? complete(*letter.outcome) : refuse(letter.outcome.error());
+  }
+  return std::nullopt;
+}
+
+// Without content, the client has it already.
+HttpReply Responder::complete(SharedContent content) {
+  if (!content || matches_any_etag_) {
+    pending_.status = 304;
+  } else {
+    pending_.add("Content-Type", content->kind == ContentKind::json ? kJsonType : "application/octet-stream");
+    bytes_.set(std::ssize(content->bytes));
+    pending_.body = std::move(content);
+  }
+  return std::move(pending_);
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,238 @@
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/rfc7230.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <ctime>
+
+#include "server/http/responder.h"
+#include "server/net/clock.h"
+#include "server/net/sessions.h"
+
+namespace orrery::server {
+namespace {
+
+namespace http = boost::beast::http;
+
+using RequestParser = http::request_parser<http::string_body>;
+using Request = http::request<http::string_body>;
+
+constexpr std::size_t kHeadReadBytes = 2048;
+constexpr std::size_t kBodyReadBytes = 16 << 10;
+// How often a request that waits for a worker looks whether its client is still there.
+constexpr std::chrono::milliseconds kDepartureCheckInterval{100};
+// Sixteen bytes in base64 (RFC 6455, section 4.1).
+constexpr std::size_t kWebSocketKeyBytes = 24;
+
+std::string_view http_date() {
+  thread_local std::time_t written_at = 0;
+  thread_local std::array<char, 32> text{};
+  if (const std::time_t now = std::time(nullptr); now != written_at) {
+    std::tm parts{};
+    std::strftime(text.data(), text.size(), "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&now, &parts));
+    written_at = now;
+  }
+  return text.data();
+}
+
+bool lists_token(const Request& request, http::field field, std::string_view token) {
+  const auto lines = request.equal_range(field);
+  return std::any_of(lines.first, lines.second,
+                     [&](const auto& line) { return http::token_list(line.value()).exists(token); });
+}
+
+HttpRequest view_of(const Request& request) {
+  const bool asks_for_websocket = lists_token(request, http::field::upgrade, "websocket") &&
+                                  lists_token(request, http::field::connection, "upgrade") &&
+                                  request.method() == http::verb::get && request.version() == 11;
+  return {request.method_string(),
+          request.target(),
+          request[http::field::authorization],
+          request[http::field::origin],
+          request[http::field::if_none_match],
+          request.body(),
+          asks_for_websocket};
+}
+
+}  // namespace
+
+class HttpSession {
+ public:
+  HttpSession(Service& service, std::shared_ptr<Transport> transport, Seat seat)
+      : service_(service),
+        transport_(std::move(transport)),
+        seat_(std::move(seat)),
+        reply_ready_(std::make_shared<Timer>(transport_->get_executor())),
+        responder_(service, seat_, [executor = transport_->get_executor(), timer = std::weak_ptr(reply_ready_)] {
+          asio::post(executor, [timer] {
+            if (const std::shared_ptr<Timer> alive = timer.lock()) alive->cancel();
+          });
+        }) {
+    transport_->on_shutdown = [this] { is_answering_ ? void(reply_ready_->cancel()) : transport_->close(); };
+  }
+  ~HttpSession() { transport_->on_shutdown = nullptr; }
+
+  Task<> run() {
+    transport_->set_deadline(steady_ms() + service_.limits.handshake_timeout_ms);
+    bool goes_on = true;
+    if (transport_->is_tls()) goes_on = co_await shake_hands();
+    while (goes_on) {
+      goes_on = co_await answer_request();
+      responder_.finish();
+      is_answering_ = false;
+      goes_on = goes_on && !service_.shutting_down;
+      if (goes_on) transport_->set_deadline(steady_ms() + service_.limits.idle_timeout_ms);
+    }
+    if (!offer_) {
+      co_await transport_->async_finish(kAwait);
+      co_return;
+    }
+    transport_->put_back({static_cast<const char*>(input_.data().data()), input_.size()});
+    spawn(transport_->get_executor(),
+          run_websocket_session(service_, transport_, std::move(seat_), *std::move(offer_)));
+  }
+
+ private:
+  Task<bool> shake_hands() {
+    const auto [error, unused] = co_await transport_->async_tls_handshake(kAwait);
+    if (error == asio::error::no_protocol_option) {
+      const HttpReply reply =
+          responder_.refuse({ErrorCode::bad_message, "this port speaks TLS; use https:// or wss://"});
+      co_await write_reply(reply, false, false);
+    }
+    co_return !error;
+  }
+
+  // Gives whether another request may follow.
+  Task<bool> answer_request() {
+    RequestParser parser;
+    std::optional<HttpReply> reply = co_await read_request(parser);
+    if (!reply && !parser.is_done()) co_return false;
+    is_answering_ = true;
+    transport_->set_deadline(kNeverMs);
+
+    const Request& request = parser.get();
+    bool keep_alive = !reply && request.keep_alive() && !seat_.refusal();
+    if (!reply) {
+      HttpStep step = responder_.respond(view_of(request), current_moment());
+      if (Upgrade* upgrade = std::get_if<Upgrade>(&step)) {
+        reply = take_offer(request, std::move(*upgrade));
+      } else if (std::holds_alternative<Waiting>(step)) {
+        reply = co_await wait_for_reply();
+      } else {
+        reply = std::get<HttpReply>(std::move(step));
+      }
+    }
+    if (!reply) co_return false;
+    keep_alive = keep_alive && !service_.shutting_down;
+    const bool is_written = co_await write_reply(*reply, keep_alive, request.method() == http::verb::head);
+    co_return is_written&& keep_alive;
+  }
+
+  // Gives the refusal of a request that cannot be read. Where the client has left, the parser is just not done.
+  Task<std::optional<HttpReply>> read_request(RequestParser& parser) {
+    const Limits& limits = service_.limits;
+    parser.header_limit(static_cast<std::uint32_t>(limits.max_header_bytes));
+    parser.body_limit(static_cast<std::uint64_t>(limits.max_request_body_bytes));
+    if (input_.size() == 0 && input_.capacity() > kHeadReadBytes) input_.shrink_to_fit();
+    std::int64_t head_bytes = 0;
+    bool has_begun = false;
+    bool needs_more = input_.size() == 0;
+    while (!parser.is_done()) {
+      if (needs_more) {
+        const auto room = input_.prepare(parser.is_header_done() ? kBodyReadBytes : kHeadReadBytes);
+        const auto [error, bytes] = co_await transport_->async_read_some(room, kAwait);
+        if (error) co_return std::nullopt;
+        input_.commit(bytes);
+      }
+      // One deadline covers the whole request, however slowly its bytes drip.
+      if (!std::exchange(has_begun, true)) transport_->set_deadline(steady_ms() + limits.header_timeout_ms);
+      const bool had_head = parser.is_header_done();
+      SocketError error;
+      const std::size_t used = parser.put(input_.data(), error);
+      input_.consume(used);
+      // Beast's own limit counts only what it has not yet consumed.
+      if (!had_head) head_bytes += static_cast<std::int64_t>(used);
+      if (head_bytes > limits.max_header_bytes) error = http::error::header_limit;
+      if (had_head && std::ssize(input_) > limits.max_header_bytes) error = http::error::header_limit;
+      if (error && error != http::error::need_more) co_return refuse_unreadable(error);
+      needs_more = error || input_.size() == 0;
+      if (had_head || !parser.is_header_done() || parser.is_done()) continue;
+
+      const std::size_t body_bytes = parser.content_length().value_or(limits.max_request_body_bytes);
+      if (const Failure failure = responder_.admit_body(body_bytes)) co_return responder_.refuse(*failure);
+      if (lists_token(parser.get(), http::field::expect, "100-continue")) {
+        co_await write_all("HTTP/1.1 100 Continue\r\n\r\n", {});
+      }
+    }
+    co_return std::nullopt;
+  }
+
+  HttpReply refuse_unreadable(SocketError error) {
+    const Limits& limits = service_.limits;
+    if (error == http::error::header_limit) {
+      const std::string bytes = std::to_string(limits.max_header_bytes);
+      return responder_.refuse({ErrorCode::too_large, "a request's line and headers may have " + bytes + " bytes"},
+                               431);
+    }
+    if (error == http::error::body_limit) {
+      const std::string bytes = std::to_string(limits.max_request_body_bytes);
+      return responder_.refuse({ErrorCode::too_large, "a request's body may have " + bytes + " bytes; split it"});
+    }
+    return responder_.refuse({ErrorCode::bad_message, "this is not an HTTP/1.1 request: " + error.message()});
+  }
+
+  // Gives the refusal of a handshake that is not valid.
+  std::optional<HttpReply> take_offer(const Request& request, Upgrade upgrade) {
+    const std::string_view key = request[http::field::sec_websocket_key];
+    if (request[http::field::sec_websocket_version] != "13" || key.size() != kWebSocketKeyBytes) {
+      const Error error{ErrorCode::bad_message, "a WebSocket needs Sec-WebSocket-Version 13 and a Sec-WebSocket-Key"};
+      return responder_.refuse(error).add("Sec-WebSocket-Version", "13");
+    }
+    offer_ = WebSocketOffer{std::string(key), lists_token(request, http::field::sec_websocket_protocol, kSubprotocol),
+                            std::move(upgrade.grant)};
+    return std::nullopt;
+  }
+
+  // Gives nothing where the client has left.
+  Task<std::optional<HttpReply>> wait_for_reply() {
+    for (;;) {
+      reply_ready_->expires_after(kDepartureCheckInterval);
+      const auto [woken] = co_await reply_ready_->async_wait(kAwait);
+      if (std::optional<HttpReply> reply = responder_.take_reply()) co_return reply;
+      if (service_.shutting_down) co_return responder_.refuse(shutting_down_error());
+      if (!woken && transport_->peer_has_left()) co_return std::nullopt;
+    }
+  }
+
+  Task<bool> write_reply(const HttpReply& reply, bool keep_alive, bool head_only) {
+    const std::string_view body = reply.body && !head_only ? reply.body->bytes : std::string_view();
+    return write_all(write_head(reply, http_date(), keep_alive), body);
+  }
+
+  Task<bool> write_all(std::string head, std::string_view body) {
+    std::array<asio::const_buffer, 2> rest = {asio::buffer(head), asio::buffer(body)};
+    while (asio::buffer_size(rest) > 0) {
+      const auto [error, bytes] = co_await transport_->async_write_some(rest, kAwait);
+      if (error) co_return false;
+      rest[1] += bytes - std::min(bytes, rest[0].size());
+      rest[0] += bytes;
+    }
+    co_return true;
+  }
+
+  Service& service_;
+  std::shared_ptr<Transport> transport_;
+  Seat seat_;
+  std::shared_ptr<Timer> reply_ready_;
+  Responder responder_;
+  boost::beast::flat_buffer input_;
+  bool is_answering_ = false;
+  std::optional<WebSocketOffer> offer_;
+};
+
+Task<> run_http_session(Service& service, std::shared_ptr<Transport> transport, Seat seat) {
+  HttpSession session(service, std::move(transport), std::move(seat));
+  co_await session.run();
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,189 @@
+#include "server/net/transport.h"
+
+#include <netinet/tcp.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <poll.h>
+
+#include <algorithm>
+
+#include "server/net/clock.h"
+
+namespace orrery::server {
+namespace {
+
+constexpr std::size_t kTlsRecordBytes = 16 << 10;
+// After this much, a write lets the loop's other connections have their turn.
+constexpr std::size_t kMaxTlsBytesAtOnce = 64 << 10;
+constexpr int kShortBacklogBytes = 64 << 10;
+constexpr std::int64_t kLingerMs = 1000;
+
+// Whatever is put here is used before the thread does anything else.
+std::span<char> transport_scratch() {
+  thread_local std::array<char, kTlsRecordBytes> bytes;
+  return bytes;
+}
+
+}  // namespace
+
+Transport::Transport(EventLoop& loop, Socket socket, TlsSession tls, std::int64_t write_timeout_ms)
+    : loop_(loop),
+      socket_(std::move(socket)),
+      tls_(std::move(tls)),
+      watchdog_(socket_.get_executor()),
+      write_timeout_ms_(write_timeout_ms) {
+  loop_.transports.insert(this);
+  SocketError ignored;  // A socket that has died already fails its first read.
+  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  socket_.non_blocking(true, ignored);
+  if (tls_) SSL_set_fd(tls_.get(), socket_.native_handle());
+}
+
+Transport::~Transport() { loop_.transports.erase(this); }
+
+void Transport::complete(Completion done, SocketError error, std::size_t bytes) {
+  asio::post(get_executor(), [done = std::move(done), error, bytes]() mutable { done(error, bytes); });
+}
+
+template <typename Retry>
+void Transport::retry_tls(int result, Completion done, Retry retry) {
+  const int cause = SSL_get_error(tls_.get(), result);
+  ERR_clear_error();
+  if (cause != SSL_ERROR_WANT_READ && cause != SSL_ERROR_WANT_WRITE) {
+    // OpenSSL forbids a farewell after a fatal error.
+    if (cause != SSL_ERROR_ZERO_RETURN) SSL_set_quiet_shutdown(tls_.get(), 1);
+    return complete(std::move(done), asio::error::eof, 0);
+  }
+  socket_.async_wait(cause == SSL_ERROR_WANT_READ ? Socket::wait_read : Socket::wait_write,
+                     [this, done = std::move(done), retry](SocketError error) mutable {
+                       // Once closed, the descriptor's number may be another connection's.
+                       if (error || !is_open()) return done(asio::error::operation_aborted, 0);
+                       retry(std::move(done));
+                     });
+}
+
+void Transport::read_some(asio::mutable_buffer buffer, Completion done) {
+  if (!is_open()) return complete(std::move(done), asio::error::operation_aborted, 0);
+  if (!unread_.empty() || buffer.size() == 0) {
+    const std::size_t bytes = asio::buffer_copy(buffer, asio::buffer(unread_));
+    unread_.erase(0, bytes);
+    return complete(std::move(done), {}, bytes);
+  }
+  if (!tls_) return socket_.async_read_some(buffer, std::move(done));
+  std::size_t bytes = 0;
+  const int result = SSL_read_ex(tls_.get(), buffer.data(), buffer.size(), &bytes);
+  if (result == 1) return complete(std::move(done), {}, bytes);
+  retry_tls(result, std::move(done), [this, buffer](Completion again) { read_some(buffer, std::move(again)); });
+}
+
+void Transport::write_some(const Gather& gather, Completion done) {
+  if (!is_open()) return complete(std::move(done), asio::error::operation_aborted, 0);
+  write_deadline_ms_ = steady_ms() + write_timeout_ms_;
+  watch_deadlines();
+  auto lift_deadline = [this, done = std::move(done)](SocketError error, std::size_t bytes) mutable {
+    write_deadline_ms_ = kNeverMs;
+    done(error, bytes);
+  };
+  if (tls_) return write_tls(gather, 0, Completion::of(std::move(lift_deadline)));
+  socket_.async_write_some(gather, std::move(lift_deadline));
+}
+
+// A header and the start of its body are joined into one record. A retry joins the same bytes again, as OpenSSL needs.
+void Transport::write_tls(Gather gather, std::size_t written, Completion done) {
+  while (written < kMaxTlsBytesAtOnce) {
+    const std::span<char> record = transport_scratch();
+    const std::size_t size = asio::buffer_copy(asio::buffer(record.data(), record.size()), gather);
+    if (size == 0) break;
+    if (const int result = SSL_write(tls_.get(), record.data(), static_cast<int>(size)); result <= 0) {
+      return retry_tls(result, std::move(done),
+                       [this, gather, written](Completion again) { write_tls(gather, written, std::move(again)); });
+    }
+    written += size;
+    std::size_t to_skip = size;
+    for (asio::const_buffer& buffer : gather) {
+      const std::size_t skipped = std::min(to_skip, buffer.size());
+      buffer += skipped;
+      to_skip -= skipped;
+    }
+  }
+  complete(std::move(done), {}, written);
+}
+
+void Transport::shake_hands(Completion done) {
+  const int result = SSL_accept(tls_.get());
+  if (result == 1) return complete(std::move(done), {}, 0);
+  if (ERR_GET_REASON(ERR_peek_error()) == SSL_R_HTTP_REQUEST) {
+    ERR_clear_error();
+    tls_.reset();
+    return complete(std::move(done), asio::error::no_protocol_option, 0);
+  }
+  retry_tls(result, std::move(done), [this](Completion again) { shake_hands(std::move(again)); });
+}
+
+void Transport::finish(Completion done) {
+  if (tls_ && is_open() && SSL_is_init_finished(tls_.get())) {
+    SSL_shutdown(tls_.get());
+    ERR_clear_error();
+  }
+  SocketError ignored;  // The drain meets the same error.
+  socket_.shutdown(Socket::shutdown_send, ignored);
+  end_by(steady_ms() + kLingerMs);
+  drain(std::move(done));
+}
+
+void Transport::drain(Completion done) {
+  socket_.async_wait(Socket::wait_read, [this, done = std::move(done)](SocketError error) mutable {
+    if (!error) socket_.read_some(asio::buffer(transport_scratch().data(), kTlsRecordBytes), error);
+    if (!error || error == asio::error::would_block) return drain(std::move(done));
+    close();
+    done({}, 0);
+  });
+}
+
+bool Transport::peer_has_left() {
+  pollfd query{socket_.native_handle(), POLLRDHUP, 0};
+  return !is_open() || poll(&query, 1, 0) > 0;
+}
+
+void Transport::close() {
+  SocketError ignored;
+  socket_.close(ignored);
+  watchdog_.cancel();
+}
+
+void Transport::keep_backlog_short() {
+  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kShortBacklogBytes, sizeof kShortBacklogBytes);
+}
+
+void Transport::set_deadline(std::int64_t at_ms) {
+  deadline_ms_ = at_ms;
+  watch_deadlines();
+}
+
+void Transport::end_by(std::int64_t at_ms) {
+  final_deadline_ms_ = std::min(final_deadline_ms_, at_ms);
+  watch_deadlines();
+}
+
+// Deadlines move with every message, and nearly always later, so the timer is set again only when it has fired.
+void Transport::watch_deadlines() {
+  const std::int64_t first_ms = std::min({deadline_ms_, write_deadline_ms_, final_deadline_ms_});
+  if (first_ms >= watched_ms_ || !is_open()) return;
+  watched_ms_ = first_ms;
+  watchdog_.expires_at(steady_time_at(first_ms));
+  watchdog_.async_wait([weak = weak_from_this()](SocketError error) {
+    const std::shared_ptr<Transport> self = weak.lock();
+    if (error || !self) return;
+    self->watched_ms_ = kNeverMs;
+    const std::int64_t now_ms = steady_ms();
+    if (now_ms < std::min({self->deadline_ms_, self->write_deadline_ms_, self->final_deadline_ms_})) {
+      return self->watch_deadlines();
+    }
+    // A reset frees what the kernel would go on holding for a peer that does not read.
+    SocketError ignored;
+    if (now_ms >= self->write_deadline_ms_) self->socket_.set_option(Socket::linger(true, 0), ignored);
+    self->close();
+  });
+}
+
+}  // namespace orrery::server

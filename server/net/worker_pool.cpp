@@ -1,0 +1,41 @@
+#include "server/net/worker_pool.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <chrono>
+
+namespace orrery::server {
+namespace {
+
+// Where cores are short, Linux then gives a search about a tenth of what it gives a patch.
+constexpr int kSearchNiceness = 10;
+
+void work_in_lane(Scheduler& scheduler, Lane lane) {
+  pthread_setname_np(pthread_self(), lane == Lane::search ? "orrery-search" : "orrery-worker");
+  if (lane == Lane::search) {
+    const auto thread = static_cast<id_t>(gettid());
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSearchNiceness);
+  }
+  while (const std::optional<Scheduler::Turn> turn = scheduler.wait_for_turn(lane)) {
+    const auto began = std::chrono::steady_clock::now();
+    scheduler.run(*turn);
+    const auto cost = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - began);
+    scheduler.end_turn(*turn, cost.count());
+  }
+}
+
+}  // namespace
+
+void WorkerPool::add_workers(Lane lane, int count) {
+  for (int i = 0; i < count; ++i) threads_.emplace_back(work_in_lane, std::ref(scheduler_), lane);
+}
+
+void WorkerPool::stop() {
+  scheduler_.stop();
+  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+}
+
+}  // namespace orrery::server

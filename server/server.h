@@ -1,0 +1,43 @@
+// A running server: the listener, the event loops and the workers around one Service.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/core/service.h"
+#include "server/net/tls.h"
+
+namespace orrery::server {
+
+struct ServerOptions : ServiceOptions {
+  std::string listen = "127.0.0.1:7420";  // HOST:PORT, with an IPv6 host in brackets. Port 0 picks a free one.
+  int io_threads = 1;
+  std::optional<TlsIdentity> tls;
+};
+
+class Server {
+ public:
+  // It is accepting connections once this returns. Options that make no sense are `bad_message`. From here on the
+  // process ignores SIGPIPE, which OpenSSL's writes would raise.
+  static Result<std::unique_ptr<Server>> start(std::shared_ptr<const Universe> universe, ServerOptions options);
+  // Ends open gets with `shutting_down`, closes every connection, and returns within a few seconds whatever clients do.
+  ~Server();
+
+  std::uint16_t port() const;
+  // Such as http://127.0.0.1:7420.
+  const std::string& url() const;
+  Service& service();
+
+  // For new connections; open ones are not disturbed. After a failure the old identity stays.
+  Failure replace_tls(const TlsIdentity& identity);
+
+ private:
+  struct State;
+  explicit Server(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace orrery::server

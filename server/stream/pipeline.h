@@ -1,0 +1,82 @@
+// A connection's transfers from the start of their work to their last piece, and the flow control over them. It is kept
+// short, so that what is asked for later can still go first, and so that a client that stops reading costs little.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/core/service.h"
+#include "server/stream/held_set.h"
+
+namespace orrery::server {
+
+struct Transfer {
+  // What a view chose to send. One view's items go out in the order in which they were started.
+  struct Item {
+    std::uint32_t view = 0;
+    ScopedTile place;
+    bool announced = false;  // Until then the client knows nothing of it, and it can be dropped without a word.
+  };
+
+  std::uint32_t id = 0;
+  std::int32_t priority = 0;
+  std::optional<Item> item;  // Nothing for a get.
+
+  Ticket ticket = 0;
+  SharedContent content;  // Null while it is being made.
+  std::size_t sent_bytes = 0;
+  bool overtakes = false;  // It was started without room, for being more urgent than all before it.
+};
+
+// A binary message: the header, then `bytes`, which `content` keeps alive.
+struct OutgoingPiece {
+  std::array<char, kPieceHeaderBytes> header{};
+  std::string_view bytes;
+  SharedContent content;
+};
+
+class Pipeline {
+ public:
+  Pipeline(Service& service, const Seat& seat, std::shared_ptr<Inbox> inbox)
+      : service_(service), seat_(seat), inbox_(std::move(inbox)) {}
+  ~Pipeline();
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  const std::vector<Transfer>& transfers() const { return transfers_; }
+  bool has_get(std::uint32_t id) const;
+  // With a patch's size for each transfer that is still being made.
+  std::size_t queued_bytes() const;
+
+  // Until `limit_credit`, credit is endless.
+  void limit_credit(std::int64_t bytes) { credit_bytes_ = bytes; }
+  void add_credit(std::int64_t bytes);
+
+  bool has_room_for(std::int32_t priority) const;
+  // `address` must be valid.
+  void start(Transfer transfer, std::string address, Encoding encoding);
+  void set_priority(const std::function<bool(const Transfer&)>& is_chosen, std::int32_t priority);
+  // Drops transfers, and their work if it has not started. Gives the ids of the gets among them.
+  std::vector<std::uint32_t> drop(const std::function<bool(const Transfer&)>& is_dropped);
+
+  // Takes in a worker's outcome. Gives the transfer that it ends, if it is an error.
+  std::optional<Transfer> receive(const Inbox::Letter& letter);
+
+  // The transfer whose piece goes next, if any is ready and credit allows. It lasts until the pipeline changes.
+  Transfer* next();
+  OutgoingPiece cut_piece(Transfer& transfer, std::size_t max_message_bytes);
+
+ private:
+  bool has_credit() const { return !credit_bytes_ || *credit_bytes_ > 0; }
+  bool is_flowing() const;
+
+  Service& service_;
+  const Seat& seat_;
+  std::shared_ptr<Inbox> inbox_;
+  std::vector<Transfer> transfers_;  // In the order in which they were started.
+  std::optional<std::int64_t> credit_bytes_;
+};
+
+}  // namespace orrery::server

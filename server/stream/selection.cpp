@@ -1,0 +1,56 @@
+#include "server/stream/selection.h"
+
+#include <algorithm>
+
+#include "procedural/base/text.h"
+
+namespace orrery::server {
+namespace {
+
+Failure select_into(SelectionSlot& slot, const Universe& universe, const std::string& body, const GroundView& camera) {
+  const Result<std::shared_ptr<const Terrain>> terrain = universe.terrain(*parse_address(body));
+  if (!terrain) return terrain.error();
+  const Result<PatchSelection> chosen = select_patches(**terrain, camera, &slot.bounds);
+  if (!chosen) return chosen.error();
+  for (const SelectedPatch& patch : chosen->patches) slot.selection.by_need.push_back(tile_of(patch.id));
+  slot.selection.complete = chosen->complete;
+  return std::nullopt;
+}
+
+Failure select_into(SelectionSlot& slot, const Universe&, const std::string&, const SpaceView& camera) {
+  const Result<CellSelection> chosen = select_cells(camera);
+  if (!chosen) return chosen.error();
+  for (const CellId cell : chosen->cells) slot.selection.by_need.push_back(tile_of(cell));
+  slot.selection.complete = chosen->complete;
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool Selection::contains(Tile tile) const { return std::binary_search(sorted.begin(), sorted.end(), tile); }
+
+Failure check_view_message(const ViewMessage& view) {
+  if (std::holds_alternative<GroundView>(view.camera)) {
+    const Result<Address> body = parse_address(view.body);
+    if (!body) return body.error();
+    if (body->kind != AddressKind::body) {
+      return Error{ErrorCode::bad_address,
+                   "'body' must be a body's address, such as g:milky-way/s:SOL/b:2, not " + in_quotes(view.body)};
+    }
+  }
+  return std::visit([](const auto& camera) { return check_view(camera); }, view.camera);
+}
+
+Work selection_work(const Service& service, const ViewMessage& view, std::shared_ptr<SelectionSlot> slot) {
+  auto select = [&service, view, slot = std::move(slot)](const ShouldStop&) -> Outcome {
+    slot->selection = {};
+    const auto into_slot = [&](const auto& camera) { return select_into(*slot, *service.universe, view.body, camera); };
+    if (Failure failure = std::visit(into_slot, view.camera)) return *std::move(failure);
+    slot->selection.sorted = slot->selection.by_need;
+    std::sort(slot->selection.sorted.begin(), slot->selection.sorted.end());
+    return share("");
+  };
+  return {"", std::move(select)};
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,32 @@
+// The job that finds what a view needs.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "protocol/client_messages.h"
+#include "server/core/service.h"
+#include "server/stream/held_set.h"
+
+namespace orrery::server {
+
+struct Selection {
+  std::vector<Tile> by_need;
+  std::vector<Tile> sorted;
+  bool complete = true;
+
+  bool contains(Tile tile) const;
+};
+
+// A job fills it in, and its view reads it once the job's letter has come.
+struct SelectionSlot {
+  Selection selection;
+  BoundsMemo bounds;  // Of one body. It goes from each selection to the next.
+};
+
+// A bad camera or body is refused here, before it costs a worker anything.
+Failure check_view_message(const ViewMessage& view);
+
+Work selection_work(const Service& service, const ViewMessage& view, std::shared_ptr<SelectionSlot> slot);
+
+}  // namespace orrery::server

@@ -1,0 +1,75 @@
+// A connection's view subscriptions: what each camera needs, less what the client holds, fed into the pipeline.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "server/stream/outbox.h"
+#include "server/stream/pipeline.h"
+#include "server/stream/selection.h"
+
+namespace orrery::server {
+
+class Views {
+ public:
+  Views(Service& service, const Seat& seat, std::shared_ptr<Inbox> inbox, Pipeline& pipeline, Outbox& outbox)
+      : service_(service), seat_(seat), inbox_(std::move(inbox)), pipeline_(pipeline), outbox_(outbox) {}
+  ~Views();
+  Views(const Views&) = delete;
+  Views& operator=(const Views&) = delete;
+
+  // Opens the view if it is new. A failure leaves it as it was.
+  Failure move(ViewMessage camera);
+  void close(std::uint32_t number);
+  // A failure changes nothing.
+  Failure hold(const std::vector<std::string>& addresses);
+  Failure discard(const std::vector<std::string>& addresses);
+
+  // Takes in a worker's outcome, and gives whether it was a selection.
+  bool receive(const Inbox::Letter& letter);
+
+  // The view whose turn it is to start an item, if any has one.
+  struct Offer {
+    std::uint32_t view = 0;
+    std::int32_t priority = 0;
+  };
+  std::optional<Offer> offer();
+  void start(const Offer& offer, std::uint32_t id);
+  // Tells the client of an item whose first piece is about to go.
+  void announce(Transfer& transfer);
+  // Tells the client of each view that has nothing left to send.
+  void report_done();
+
+  std::size_t memory_bytes() const;
+
+ private:
+  struct View {
+    ViewMessage camera;     // The latest.
+    bool is_stale = false;  // The camera has moved since the last selection began.
+    Ticket selecting = 0;
+    std::shared_ptr<SelectionSlot> slot = std::make_shared<SelectionSlot>();
+    Selection selection;
+    std::size_t cursor = 0;  // All that the selection lists before it is held, or is in the pipeline.
+    std::uint64_t last_turn = 0;
+    bool reported_done = false;
+  };
+
+  void begin_selection(View& view);
+  void adopt_selection(View& view);
+  void drop_unannounced_items(std::uint32_t number, const Selection& kept);
+  void advise_drops(const View& view, const std::vector<Tile>& candidates);
+  bool is_needed(const std::string& scope, Tile tile) const;
+  bool has_next_item(View& view);
+
+  Service& service_;
+  const Seat& seat_;
+  std::shared_ptr<Inbox> inbox_;
+  Pipeline& pipeline_;
+  Outbox& outbox_;
+  std::map<std::uint32_t, View> views_;
+  HeldSet held_;
+  std::uint64_t turns_ = 0;
+};
+
+}  // namespace orrery::server

@@ -1,0 +1,57 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "protocol/server_messages.h"
+
+namespace orrery {
+namespace {
+
+std::string header_text(const PieceHeader& header) { return {write_piece_header(header).data(), kPieceHeaderBytes}; }
+
+TEST(Framing, LaysTheHeaderOutLittleEndian) {
+  EXPECT_EQ(header_text({0x04030201, ContentKind::patch, Encoding::packed, 0x08070605, 0x0c0b0a09}),
+            std::string("\1\2\3\4\2\1\0\0\5\6\7\10\11\12\13\14", 16));
+}
+
+RC_GTEST_PROP(Framing, ReadsWhatItWroteUnlessThePieceReachesPastItsTotal,
+              (std::uint32_t id, std::uint32_t total, std::uint32_t offset, const std::string& bytes)) {
+  const PieceHeader header{id, ContentKind::json, Encoding::raw, total, offset};
+  const std::string message = header_text(header) + bytes;
+  const Result<Piece> piece = read_piece(message);
+  RC_ASSERT(piece.ok() == (std::uint64_t{offset} + bytes.size() <= total));
+  if (piece) RC_ASSERT(piece->header == header && piece->bytes == bytes);
+}
+
+TEST(Framing, RefusesAShortHeaderAndAnUnknownKindOrEncoding) {
+  const std::string header = header_text({});
+  for (std::size_t size = 0; size < header.size(); ++size) EXPECT_FALSE(read_piece(header.substr(0, size)));
+  EXPECT_FALSE(read_piece(std::string(header).replace(4, 1, "\3")));
+  EXPECT_FALSE(read_piece(std::string(header).replace(5, 1, "\2")));
+}
+
+TEST(ServerMessages, AreReadAsTheyWereWritten) {
+  const std::vector<ServerMessage> messages = {WelcomeMessage{Json::object({{"stamp", "abc"}})},
+                                               ErrorMessage{1, {ErrorCode::overloaded, "\"busy\""}, 2, 3},
+                                               TokenAcceptedMessage{1LL << 40},
+                                               HeartbeatMessage{4},
+                                               ViewItemMessage{1, 0xffffffff, "a"},
+                                               ViewDropMessage{1, {"a", "b"}},
+                                               ViewDoneMessage{1, 2, false},
+                                               UnknownMessage{"later"}};
+  for (const ServerMessage& message : messages) {
+    const Result<ServerMessage> read = read_server_message(write_server_message(message));
+    ASSERT_TRUE(read);
+    EXPECT_EQ(read->index(), message.index());
+    EXPECT_EQ(write_server_message(*read), write_server_message(message));
+  }
+}
+
+TEST(ServerMessages, ThatLackAKeyOrHaveOneOutOfRangeAreRefused) {
+  for (const char* text : {"[]", "{", R"({"type":"error"})", R"({"type":"heartbeat","nonce":4294967296})",
+                           R"({"type":"heartbeat","nonce":-1})", R"({"type":"view_drop","view":0,"addresses":[1]})"}) {
+    EXPECT_FALSE(read_server_message(text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace orrery

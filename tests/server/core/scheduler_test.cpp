@@ -1,0 +1,154 @@
+#include "server/core/scheduler.h"
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <stdexcept>
+
+#include "server/core/log.h"
+
+namespace orrery::server {
+namespace {
+
+class SchedulerTest : public testing::Test {
+ protected:
+  // A job whose name starts with `slow` costs ten times as much.
+  Ticket ask(const std::string& client, const std::string& name, std::int32_t priority = 0,
+             std::uint64_t connection = 1, Lane lane = Lane::content) {
+    std::shared_ptr<Account>& account = accounts_[client];
+    if (!account) account = std::make_shared<Account>();
+    const auto make = [this, name](const ShouldStop&) -> Outcome {
+      ran_.push_back(name);
+      return share(name);
+    };
+    return scheduler_.submit({name, make, Encoding::raw, lane}, {account, connection, priority}, inbox_);
+  }
+
+  void work(int count) {
+    for (int i = 0; i < count; ++i) {
+      const std::optional<Scheduler::Turn> turn = scheduler_.take_turn(Lane::content);
+      if (!turn) return;
+      scheduler_.run(*turn);
+      scheduler_.end_turn(*turn, ran_.back().starts_with("slow") ? 5000 : 500);
+    }
+  }
+
+  std::ptrdiff_t runs_of(std::string_view prefix) const {
+    return std::count_if(ran_.begin(), ran_.end(), [&](const std::string& name) { return name.starts_with(prefix); });
+  }
+
+  Cache cache_{0};
+  Scheduler scheduler_{cache_, 1};
+  std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>([] {});
+  std::map<std::string, std::shared_ptr<Account>> accounts_;
+  std::vector<std::string> ran_;
+};
+
+TEST_F(SchedulerTest, GoesByPriorityAndThenByArrivalWithinAConnection) {
+  ask("ada", "lowest", std::numeric_limits<std::int32_t>::min());
+  ask("ada", "first");
+  const Ticket raised = ask("ada", "raised");
+  ask("ada", "second");
+  ask("ada", "high", 5);
+  scheduler_.set_priority(raised, 9);
+  work(9);
+  EXPECT_THAT(ran_, testing::ElementsAre("raised", "high", "first", "second", "lowest"));
+}
+
+TEST_F(SchedulerTest, ServesANewClientAtOnceBesideAGreedyOneOfAnyPriority) {
+  for (int i = 0; i < 1000; ++i) ask("greedy", "greedy" + std::to_string(i), 1'000'000);
+  work(500);
+  ask("new", "new", -1'000'000);
+  work(1);
+  EXPECT_EQ(ran_.back(), "new");
+}
+
+TEST_F(SchedulerTest, GivesNoCreditForTimeSpentAway) {
+  for (int i = 0; i < 1000; ++i) ask("early", "early" + std::to_string(i));
+  work(500);
+  for (int i = 0; i < 1000; ++i) ask("late", "late" + std::to_string(i));
+  work(100);
+  EXPECT_NEAR(runs_of("late"), 50, 1);
+}
+
+TEST_F(SchedulerTest, SharesTimeAndNotTurnsEvenWithAClientThatAsksForOneThingAtATime) {
+  for (int i = 0; i < 1000; ++i) ask("ada", "quick" + std::to_string(i));
+  for (int asked = 0; runs_of("quick") < 500; work(1)) {
+    if (runs_of("slow") == asked) ask("bob", "slow" + std::to_string(asked++));
+  }
+  EXPECT_NEAR(runs_of("slow"), 50, 2);
+}
+
+TEST_F(SchedulerTest, GivesAClientOneShareHoweverManyConnectionsItHasAndEachOfThemATurn) {
+  for (int i = 0; i < 100; ++i) {
+    for (int connection = 1; connection <= 5; ++connection) {
+      ask("many", "many" + std::to_string(connection) + "." + std::to_string(i), connection, connection);
+    }
+    ask("one", "one" + std::to_string(i));
+  }
+  work(100);
+  EXPECT_EQ(runs_of("one"), 50);
+  EXPECT_EQ(runs_of("many1."), 10);
+}
+
+TEST_F(SchedulerTest, RunsOneJobForAllWhoAskAndKeepsItWhileAnyOfThemWaits) {
+  const Ticket first = ask("ada", "shared");
+  ask("bob", "shared");
+  scheduler_.cancel(first);
+  const Scheduler::Turn turn = *scheduler_.take_turn(Lane::content);
+  ask("cyd", "shared");
+  scheduler_.run(turn);
+  EXPECT_THAT(ran_, testing::ElementsAre("shared"));
+  const std::vector<Inbox::Letter> letters = inbox_->take_all();
+  ASSERT_EQ(letters.size(), 2U);
+  EXPECT_EQ(*letters[0].outcome, *letters[1].outcome);
+  EXPECT_FALSE(scheduler_.take_turn(Lane::content));
+}
+
+TEST_F(SchedulerTest, DropsCancelledWorkThatHasNotStarted) {
+  scheduler_.cancel(ask("ada", "unwanted"));
+  work(1);
+  EXPECT_THAT(ran_, testing::IsEmpty());
+  EXPECT_EQ(scheduler_.open_requests(), 0U);
+}
+
+TEST_F(SchedulerTest, KeepsSearchesApartAndLetsNoClientTakeEverySearchWorker) {
+  ask("ada", "sky1", 0, 1, Lane::search);
+  ask("ada", "sky2", 0, 2, Lane::search);
+  EXPECT_FALSE(scheduler_.take_turn(Lane::content));
+  const Scheduler::Turn first = *scheduler_.take_turn(Lane::search);
+  EXPECT_FALSE(scheduler_.take_turn(Lane::search));
+  ask("bob", "sky3", 0, 3, Lane::search);
+  scheduler_.run(*scheduler_.take_turn(Lane::search));
+  scheduler_.run(first);
+  scheduler_.end_turn(first, 1);
+  scheduler_.run(*scheduler_.take_turn(Lane::search));
+  EXPECT_THAT(ran_, testing::ElementsAre("sky3", "sky1", "sky2"));
+}
+
+TEST_F(SchedulerTest, TellsARunningSearchToStopWhenItsLastClientLeaves) {
+  Ticket ticket = 0;
+  std::vector<bool> told;
+  const auto search = [&](const ShouldStop& should_stop) -> Outcome {
+    told.push_back(should_stop());
+    scheduler_.cancel(ticket);
+    told.push_back(should_stop());
+    return Error{ErrorCode::cancelled, ""};
+  };
+  ticket = scheduler_.submit({"sky", search, Encoding::raw, Lane::search}, {std::make_shared<Account>()}, inbox_);
+  scheduler_.run(*scheduler_.take_turn(Lane::search));
+  EXPECT_THAT(told, testing::ElementsAre(false, true));
+  EXPECT_TRUE(inbox_->take_all().empty());
+}
+
+TEST_F(SchedulerTest, TurnsAnExceptionInAJobIntoAnInternalError) {
+  set_log_level("off");
+  const auto explode = [](const ShouldStop&) -> Outcome { throw std::runtime_error("out of luck"); };
+  scheduler_.submit({"bomb", explode}, {std::make_shared<Account>()}, inbox_);
+  scheduler_.run(*scheduler_.take_turn(Lane::content));
+  set_log_level("info");
+  EXPECT_EQ(inbox_->take_all().at(0).outcome.error().code, ErrorCode::internal);
+}
+
+}  // namespace
+}  // namespace orrery::server
