@@ -47,3 +47,4 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/stream/schedules_test.cpp
   server/stream/views_test.cpp
 )
+orrery_test(view SOURCES procedural/view/cell_selection_test.cpp procedural/view/patch_selection_test.cpp)
