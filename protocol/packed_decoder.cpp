@@ -33,42 +33,43 @@ class BitReader {
   std::size_t place_ = 0;
 };
 
-// Calls `take(index, block)` for each block of a plane that is not all zero. False where the bits are no plane.
-template <typename Take>
-bool read_plane(BitReader& reader, std::size_t count, unsigned max_class, Take take) {
+// Fills in every `Stride`-th value of a zeroed array. False where the bits are no plane.
+template <unsigned MaxClass, std::size_t Stride, typename Value>
+bool read_plane(BitReader& reader, std::size_t count, Value* values) {
+  constexpr std::size_t kValuesAtOnce = std::bit_floor(57 / (MaxClass - 1));
+  // A copy stays in registers: the stores could otherwise alias it.
   BitReader bits = reader;
   unsigned block_class = 0;
   for (std::size_t first = 0; first < count; first += kBlockValues) {
+    Value* const block = values + first * Stride;
     const auto step = static_cast<unsigned>(std::countr_zero(bits.peek()));
     block_class += static_cast<unsigned>(unzigzag(step));
-    if (step > kMaxUnaryBits || block_class > max_class) return false;
+    if (block_class > MaxClass) return false;
     bits.skip(step + 1);
     if (block_class == 0) continue;
 
-    std::array<std::uint32_t, kBlockValues> block;
-    // The ones above the bound stop a search that the bits themselves would not.
-    std::uint64_t unary = bits.peek() & ((std::uint64_t{1} << kMaxUnaryBits) - 1);
+    // Sixteen ones past the bound end every search, whatever the bits.
+    std::uint64_t unary = bits.peek() | ~std::uint64_t{0} << kMaxUnaryBits;
     unsigned length = 0;
 #pragma GCC unroll 16
-    for (std::uint32_t& value : block) {
-      const auto place = static_cast<unsigned>(std::countr_zero(unary | std::uint64_t{1} << 63));
-      value = place - length;
+    for (std::size_t i = 0; i < kBlockValues; ++i, unary &= unary - 1) {
+      const auto place = static_cast<unsigned>(__builtin_ctzll(unary));
+      block[i * Stride] = static_cast<Value>(place - length);
       length = place + 1;
-      unary &= unary - 1;
     }
     if (length > kMaxUnaryBits) return false;
     bits.skip(length);
-    if (const unsigned low_bits = block_class - 1; low_bits > 0) {
-      const std::uint32_t mask = (1U << low_bits) - 1;
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < kBlockValues; i += 2) {
-        const std::uint64_t pair = bits.peek();
-        block[i] = block[i] << low_bits | (static_cast<std::uint32_t>(pair) & mask);
-        block[i + 1] = block[i + 1] << low_bits | (static_cast<std::uint32_t>(pair >> low_bits) & mask);
-        bits.skip(2 * low_bits);
+    const unsigned low_bits = block_class - 1;
+    if (low_bits == 0) continue;
+    std::uint64_t low = 0;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kBlockValues; ++i, low >>= low_bits) {
+      if (i % kValuesAtOnce == 0) {
+        low = bits.peek();
+        bits.skip(kValuesAtOnce * low_bits);
       }
+      block[i * Stride] = static_cast<Value>(block[i * Stride] << low_bits | (low & ((1U << low_bits) - 1)));
     }
-    take(first, block);
   }
   reader = bits;
   return true;
@@ -76,8 +77,7 @@ bool read_plane(BitReader& reader, std::size_t count, unsigned max_class, Take t
 
 bool read_elevations(BitReader& bits, Patch& patch) {
   std::array<std::uint32_t, whole_blocks(kPatchElevations)> values{};
-  const auto take = [&](std::size_t first, const auto& block) { std::memcpy(&values[first], &block, sizeof block); };
-  if (!read_plane(bits, kPatchElevations, kMaxElevationClass, take)) return false;
+  if (!read_plane<kMaxElevationClass, 1>(bits, kPatchElevations, values.data())) return false;
   // Unsigned, so that damaged bits wrap and do not overflow.
   std::array<std::uint32_t, kElevationSide> steps{};
   bool in_range = true;
@@ -97,24 +97,18 @@ bool read_elevations(BitReader& bits, Patch& patch) {
 bool read_cover(BitReader& bits, Patch& patch) {
   std::array<std::uint8_t, whole_blocks(kPatchCovers) * kCoverChannels> interleaved{};
   for (std::size_t channel = 0; channel < kCoverChannels; ++channel) {
-    const auto take = [&](std::size_t first, const auto& block) {
-#pragma GCC unroll 16
-      for (std::size_t i = 0; i < kBlockValues; ++i) {
-        interleaved[(first + i) * kCoverChannels + channel] = static_cast<std::uint8_t>(block[i]);
-      }
-    };
-    if (!read_plane(bits, kPatchCovers, kMaxCoverClass, take)) return false;
+    if (!read_plane<kMaxCoverClass, kCoverChannels>(bits, kPatchCovers, &interleaved[channel])) return false;
   }
+  std::array<OneSample, kCoverSide> row{};
   for (std::size_t first = 0; first < kPatchCovers; first += kCoverSide) {
-    Bytes left{};
-    Bytes above_left{};
-    for (std::size_t i = first; i < first + kCoverSide; ++i) {
-      const Bytes value = load_bytes(&interleaved[i * kCoverChannels], kCoverChannels);
-      const Bytes above = first == 0 ? Bytes{} : load_bytes(&patch.cover[i - kCoverSide].bright, kCoverChannels);
-      left = predict_cover(left, above, above_left) + (value >> 1 ^ -(value & 1));
-      above_left = above;
-      std::memcpy(&patch.cover[i], &left, kCoverChannels);
+    OneSample rise{};
+    for (std::size_t column = 0; column < kCoverSide; ++column) {
+      const auto value = load<OneSample>(&interleaved[(first + column) * kCoverChannels]);
+      // Halved as one integer, since x86 cannot shift bytes.
+      rise += std::bit_cast<OneSample>(std::bit_cast<std::uint64_t>(value & 0xfe) >> 1) ^ -(value & 1);
+      row[column] += rise;
     }
+    std::memcpy(&patch.cover[first], &row, sizeof row);
   }
   return true;
 }

@@ -98,9 +98,11 @@ bool write_elevations(BitWriter& bits, const Patch& patch, const char* limit) {
   return write_plane<std::uint32_t>(bits, values, limit);
 }
 
-Bytes cover_values(Bytes actual, Bytes predicted) {
-  const Bytes miss = actual - predicted;
-  return (miss + miss) ^ (miss > 127);
+template <typename Samples>
+void store_misses(std::uint8_t* to, const std::uint8_t* actual, Samples predicted) {
+  const Samples miss = load<Samples>(actual) - predicted;
+  const Samples values = (miss + miss) ^ (miss > 127);
+  std::memcpy(to, &values, sizeof values);
 }
 
 bool write_cover(BitWriter& bits, const Patch& patch, const char* limit) {
@@ -110,13 +112,11 @@ bool write_cover(BitWriter& bits, const Patch& patch, const char* limit) {
   for (std::size_t first = 0; first < interleaved.size(); first += kCoverRowBytes) {
     const std::uint8_t* row = cover + first;
     const std::uint8_t* above = first == 0 ? kBeforeFirstRow.data() : row - kCoverRowBytes;
-    const Bytes leftmost = cover_values(load_bytes(row, kCoverChannels), load_bytes(above, kCoverChannels));
-    std::memcpy(&interleaved[first], &leftmost, kCoverChannels);
-    for (std::size_t at = kCoverChannels; at < kCoverRowBytes; at += sizeof(Bytes)) {
-      const auto load = [](const std::uint8_t* from) { return load_bytes(from, sizeof(Bytes)); };
-      const Bytes values = cover_values(load(row + at), predict_cover(load(row + at - kCoverChannels), load(above + at),
-                                                                      load(above + at - kCoverChannels)));
-      std::memcpy(&interleaved[first + at], &values, sizeof values);
+    store_misses(&interleaved[first], row, load<OneSample>(above));
+    for (std::size_t at = kCoverChannels; at < kCoverRowBytes; at += sizeof(TwoSamples)) {
+      const std::size_t left = at - kCoverChannels;
+      store_misses(&interleaved[first + at], row + at,
+                   load<TwoSamples>(row + left) + load<TwoSamples>(above + at) - load<TwoSamples>(above + left));
     }
   }
   std::array<std::uint8_t, whole_blocks(kPatchCovers)> plane{};

@@ -15,9 +15,9 @@ inline constexpr std::size_t kHeaderBytes = 2;
 
 inline constexpr std::size_t kBlockValues = 16;
 // The bound on a block's sixteen unary codes together, so that one 64-bit load holds them at any bit offset.
-inline constexpr unsigned kMaxUnaryBits = 56;
+inline constexpr unsigned kMaxUnaryBits = 48;
 // A block's class is 0 where all its values are 0, and otherwise one more than its count of low bits.
-inline constexpr unsigned kMaxElevationClass = 28;
+inline constexpr unsigned kMaxElevationClass = 27;
 inline constexpr unsigned kMaxCoverClass = 8;
 
 inline constexpr std::int32_t kMaxElevationSteps = kMaxElevationM * kElevationStepsPerMetre;
@@ -36,21 +36,16 @@ constexpr std::int32_t unzigzag(std::uint32_t value) {
   return static_cast<std::int32_t>(value >> 1 ^ (0 - (value & 1)));
 }
 
-// The compilers' own vector type: a register on SSE2, NEON and WebAssembly, and a loop elsewhere.
-using Bytes = std::uint8_t __attribute__((vector_size(16)));
+// The channels of one cover sample, and of two, in the compilers' own vector types: a register on SSE2, NEON and
+// WebAssembly, and a loop elsewhere.
+using OneSample = std::uint8_t __attribute__((vector_size(kCoverChannels)));
+using TwoSamples = std::uint8_t __attribute__((vector_size(2 * kCoverChannels)));
 
-inline Bytes load_bytes(const std::uint8_t* from, std::size_t count) {
-  Bytes bytes{};
-  std::memcpy(&bytes, from, count);
-  return bytes;
-}
-
-// The plane through three neighbours, kept between the two nearest: the median predictor of JPEG-LS.
-inline Bytes predict_cover(Bytes left, Bytes above, Bytes above_left) {
-  const Bytes low = left < above ? left : above;
-  const Bytes high = left < above ? above : left;
-  const Bytes raised = above_left < low ? low : above_left;
-  return low + high - (raised < high ? raised : high);
+template <typename Samples>
+Samples load(const void* from) {
+  Samples samples;
+  std::memcpy(&samples, from, sizeof samples);
+  return samples;
 }
 
 }  // namespace orrery::packed
