@@ -1,6 +1,6 @@
-#include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "protocol/packed.h"
 #include "protocol/packed_format.h"
@@ -94,21 +94,35 @@ bool read_elevations(BitReader& bits, Patch& patch) {
   return in_range;
 }
 
+// These two work on each of a sample's eight bytes at once.
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+constexpr std::uint64_t add_bytes(std::uint64_t a, std::uint64_t b) {
+  return ((a & 0x7f * kEachByte) + (b & 0x7f * kEachByte)) ^ ((a ^ b) & 0x80 * kEachByte);
+}
+
+constexpr std::uint64_t unzigzag_bytes(std::uint64_t values) {
+  return (values >> 1 & 0x7f * kEachByte) ^ (values & kEachByte) * 0xff;
+}
+
 bool read_cover(BitReader& bits, Patch& patch) {
-  std::array<std::uint8_t, whole_blocks(kPatchCovers) * kCoverChannels> interleaved{};
+  std::array<std::uint64_t, whole_blocks(kPatchCovers)> values{};
   for (std::size_t channel = 0; channel < kCoverChannels; ++channel) {
-    if (!read_plane<kMaxCoverClass, kCoverChannels>(bits, kPatchCovers, &interleaved[channel])) return false;
+    std::uint8_t* const first_byte = reinterpret_cast<std::uint8_t*>(values.data()) + channel;
+    if (!read_plane<kMaxCoverClass, kCoverChannels>(bits, kPatchCovers, first_byte)) return false;
   }
-  std::array<OneSample, kCoverSide> row{};
+  // Rows are padded to a whole number of vectors, so that the compiler adds them with vectors.
+  std::array<std::uint8_t, (kCoverSide + 1) * kCoverChannels> row{};
+  std::array<std::uint8_t, row.size()> rises{};
   for (std::size_t first = 0; first < kPatchCovers; first += kCoverSide) {
-    OneSample rise{};
+    std::uint64_t rise = 0;
+#pragma GCC unroll 5
     for (std::size_t column = 0; column < kCoverSide; ++column) {
-      const auto value = load<OneSample>(&interleaved[(first + column) * kCoverChannels]);
-      // Halved as one integer, since x86 cannot shift bytes.
-      rise += std::bit_cast<OneSample>(std::bit_cast<std::uint64_t>(value & 0xfe) >> 1) ^ -(value & 1);
-      row[column] += rise;
+      rise = add_bytes(rise, unzigzag_bytes(values[first + column]));
+      std::memcpy(&rises[column * kCoverChannels], &rise, sizeof rise);
     }
-    std::memcpy(&patch.cover[first], &row, sizeof row);
+    for (std::size_t i = 0; i < row.size(); ++i) row[i] += rises[i];
+    std::memcpy(&patch.cover[first], row.data(), kCoverSide * kCoverChannels);
   }
   return true;
 }

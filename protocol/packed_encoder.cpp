@@ -1,6 +1,6 @@
-#include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <span>
 
 #include "protocol/packed.h"
@@ -98,26 +98,28 @@ bool write_elevations(BitWriter& bits, const Patch& patch, const char* limit) {
   return write_plane<std::uint32_t>(bits, values, limit);
 }
 
-template <typename Samples>
-void store_misses(std::uint8_t* to, const std::uint8_t* actual, Samples predicted) {
-  const Samples miss = load<Samples>(actual) - predicted;
-  const Samples values = (miss + miss) ^ (miss > 127);
-  std::memcpy(to, &values, sizeof values);
+// `Count` bytes of cover with their neighbours. The values overlap none of them, which lets the compiler use vectors.
+template <std::size_t Count>
+void cover_values(const std::uint8_t* __restrict actual, const std::uint8_t* __restrict left,
+                  const std::uint8_t* __restrict above, const std::uint8_t* __restrict above_left,
+                  std::uint8_t* __restrict values) {
+  for (std::size_t i = 0; i < Count; ++i) {
+    const auto miss = static_cast<std::int8_t>(actual[i] - (left[i] + above[i] - above_left[i]));
+    values[i] = static_cast<std::uint8_t>((miss + miss) ^ (miss < 0 ? -1 : 0));
+  }
 }
 
 bool write_cover(BitWriter& bits, const Patch& patch, const char* limit) {
-  constexpr std::array<std::uint8_t, kCoverRowBytes> kBeforeFirstRow{};
+  constexpr std::size_t kRowBytes = kCoverSide * kCoverChannels;
+  constexpr std::array<std::uint8_t, kRowBytes> kOutside{};
   const auto* const cover = reinterpret_cast<const std::uint8_t*>(patch.cover.data());
   std::array<std::uint8_t, sizeof patch.cover> interleaved;
-  for (std::size_t first = 0; first < interleaved.size(); first += kCoverRowBytes) {
+  for (std::size_t first = 0; first < interleaved.size(); first += kRowBytes) {
     const std::uint8_t* row = cover + first;
-    const std::uint8_t* above = first == 0 ? kBeforeFirstRow.data() : row - kCoverRowBytes;
-    store_misses(&interleaved[first], row, load<OneSample>(above));
-    for (std::size_t at = kCoverChannels; at < kCoverRowBytes; at += sizeof(TwoSamples)) {
-      const std::size_t left = at - kCoverChannels;
-      store_misses(&interleaved[first + at], row + at,
-                   load<TwoSamples>(row + left) + load<TwoSamples>(above + at) - load<TwoSamples>(above + left));
-    }
+    const std::uint8_t* above = first == 0 ? kOutside.data() : row - kRowBytes;
+    cover_values<kCoverChannels>(row, kOutside.data(), above, kOutside.data(), &interleaved[first]);
+    cover_values<kRowBytes - kCoverChannels>(row + kCoverChannels, row, above + kCoverChannels, above,
+                                             &interleaved[first + kCoverChannels]);
   }
   std::array<std::uint8_t, whole_blocks(kPatchCovers)> plane{};
   for (std::size_t channel = 0; channel < kCoverChannels; ++channel) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "procedural/terrain/patch.h"
 
@@ -22,7 +21,6 @@ inline constexpr unsigned kMaxCoverClass = 8;
 
 inline constexpr std::int32_t kMaxElevationSteps = kMaxElevationM * kElevationStepsPerMetre;
 inline constexpr std::size_t kCoverChannels = sizeof(Cover);
-inline constexpr std::size_t kCoverRowBytes = kCoverSide * kCoverChannels;
 
 constexpr std::size_t whole_blocks(std::size_t values) {
   return (values + kBlockValues - 1) / kBlockValues * kBlockValues;
@@ -34,18 +32,6 @@ constexpr std::uint32_t zigzag(std::int32_t number) {
 }
 constexpr std::int32_t unzigzag(std::uint32_t value) {
   return static_cast<std::int32_t>(value >> 1 ^ (0 - (value & 1)));
-}
-
-// The channels of one cover sample, and of two, in the compilers' own vector types: a register on SSE2, NEON and
-// WebAssembly, and a loop elsewhere.
-using OneSample = std::uint8_t __attribute__((vector_size(kCoverChannels)));
-using TwoSamples = std::uint8_t __attribute__((vector_size(2 * kCoverChannels)));
-
-template <typename Samples>
-Samples load(const void* from) {
-  Samples samples;
-  std::memcpy(&samples, from, sizeof samples);
-  return samples;
 }
 
 }  // namespace orrery::packed
