@@ -20,7 +20,8 @@ struct Section {
 };
 
 std::vector<Section> base_sections();
-std::vector<Section> generator_sections();
+std::vector<Section> ground_sections();
+std::vector<Section> universe_sections();
 const std::vector<Section>& all_sections();
 
 Json vector_of(Json input, Json output);

@@ -79,7 +79,10 @@ std::string bits_of(double number) {
 
 const std::vector<Section>& all_sections() {
   static const std::vector<Section> kAll = [] {
-    std::vector<Section> sections = base_sections();
+    std::vector<Section> sections;
+    for (const std::vector<Section>& some : {base_sections(), ground_sections(), universe_sections()}) {
+      sections.insert(sections.end(), some.begin(), some.end());
+    }
     return sections;
   }();
   return kAll;

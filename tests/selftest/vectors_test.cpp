@@ -49,6 +49,20 @@ TEST(GoldenVectors, FailWhenAVersionOrAVectorIsNotStored) {
               testing::Contains("pcg_hash 0: not stored"));
 }
 
+TEST(Rewriting, NeedsTheVersionOfWhatChangedAndNoOther) {
+  const Json changed = with_change(stored(), "ground");
+  EXPECT_THAT(objections_to_rewrite(stored(), changed), ElementsAre(HasSubstr("raise 'terrain'")));
+  EXPECT_THAT(objections_to_rewrite(stored(), with_version_moved(changed, "system")),
+              ElementsAre(HasSubstr("'terrain'")));
+  EXPECT_THAT(objections_to_rewrite(stored(), with_version_moved(changed, "terrain")), IsEmpty());
+}
+
+TEST(Rewriting, LetsAChangeToSystemsMoveThePatchesOfTheirBodies) {
+  const Json changed = with_change(with_change(stored(), "sol"), "sol_patches");
+  EXPECT_EQ(objections_to_rewrite(stored(), changed).size(), 2U);
+  EXPECT_THAT(objections_to_rewrite(stored(), with_version_moved(changed, "system")), IsEmpty());
+}
+
 TEST(Rewriting, NeedsEveryVersionRaisedForAChangeToMath) {
   Json changed = with_change(stored(), "math");
   for (const GeneratorVersion& generator : kGeneratorVersions) {
