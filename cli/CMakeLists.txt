@@ -3,9 +3,11 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_executable(orrery
   bench.cpp
+  bench_streaming.cpp
   bench_terrain.cpp
   command.cpp
   console.cpp
@@ -13,6 +15,13 @@ add_executable(orrery
   get.cpp
   get_table.cpp
   line_input.cpp
+  load.cpp
+  load/address_source.cpp
+  load/channel.cpp
+  load/plan.cpp
+  load/replies.cpp
+  load/runner.cpp
+  load/summary.cpp
   main.cpp
   map.cpp
   map_ground.cpp
@@ -34,4 +43,5 @@ orrery_compile_options(orrery)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery PRIVATE orrery_client orrery_formats orrery_procedural orrery_selftest CLI11::CLI11 Threads::Threads)
 target_link_libraries(orrery PRIVATE orrery_server PkgConfig::toml)
+target_link_libraries(orrery PRIVATE PkgConfig::zstd)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

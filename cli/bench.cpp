@@ -20,6 +20,8 @@ struct BenchSection {
 
 constexpr std::array kBenchSections = {
     BenchSection{"terrain", bench_terrain},
+    BenchSection{"packed", bench_packed},
+    BenchSection{"view", bench_view},
 };
 
 // The Moon, Earth, Mars, Europa, Mercury and Titan.

@@ -23,6 +23,8 @@ struct BenchReport {
 };
 
 Result<BenchReport> bench_terrain(const BenchSetup& setup);
+Result<BenchReport> bench_packed(const BenchSetup& setup);
+Result<BenchReport> bench_view(const BenchSetup& setup);
 
 class Stopwatch {
  public:

@@ -8,6 +8,7 @@ namespace orrery::cli {
 void add_bench(Command& program);
 void add_find(Command& program);
 void add_get(Command& program);
+void add_load(Command& program);
 void add_map(Command& program);
 void add_sample(Command& program);
 void add_schema(Command& program);

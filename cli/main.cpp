@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     add_bench(program);
     add_find(program);
     add_get(program);
+    add_load(program);
     add_map(program);
     add_sample(program);
     add_schema(program);

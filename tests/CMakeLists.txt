@@ -48,3 +48,11 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/stream/views_test.cpp
 )
 orrery_test(view SOURCES procedural/view/cell_selection_test.cpp procedural/view/patch_selection_test.cpp)
+orrery_test(client LIBRARIES orrery_client orrery_server OpenSSL::Crypto SOURCES
+  cli/load_test.cpp
+  client/client_test.cpp
+  client/http_get_test.cpp
+  client/url_test.cpp
+)
+add_dependencies(client_test orrery)
+add_test(NAME packed_page COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/protocol/packed_page_test.mjs $<TARGET_FILE:orrery>)

@@ -2,6 +2,7 @@
 
 #include <boost/url/parse.hpp>
 
+#include "procedural/base/json.h"
 #include "procedural/base/text.h"
 
 namespace orrery::client {
@@ -49,8 +50,10 @@ Result<Url> parse_url(std::string_view text) {
   url.secure = kind == scheme::https || kind == scheme::wss;
   if (!url.websocket && !url.secure && kind != scheme::http) return refuse("is not an http, https, ws or wss URL");
   url.host = parsed->host_address();
-  url.port = parsed->port().empty() ? default_port(url.secure) : parsed->port_number();
-  if (url.port == 0) return refuse("has no port from 1 to 65535");
+  // Boost.URL 1.81 lets a number past 65535 wrap around.
+  const double port = parsed->port().empty() ? default_port(url.secure) : parse_decimal(parsed->port()).value_or(0);
+  if (port < 1 || port > 65535) return refuse("has no port from 1 to 65535");
+  url.port = static_cast<std::uint16_t>(port);
   url.target = parsed->encoded_path().empty() ? "/" : std::string(parsed->encoded_path());
   if (parsed->has_query()) url.target += "?" + std::string(parsed->encoded_query());
   return url;

@@ -105,7 +105,9 @@ void add_rung(const Sketch& sketch, int rung, double diameter_m, Stream stream, 
     double age;
   };
   const std::array<Generation, kLayersPerRung> generations = {
-      {{1, mix(0.62, 0.4, large), mix(0.92, 0.8, large), 0.9}, {mix(0.85, 1, large), mix(0.35, 0.15, large), mix(0.8, 0.6, large), 0.6}, {mix(0.55, 0.25, large), 0, mix(0.6, 0.35, large), 0.25}}};
+      {{1, mix(0.62, 0.4, large), mix(0.92, 0.8, large), 0.9},
+       {mix(0.85, 1, large), mix(0.35, 0.15, large), mix(0.8, 0.6, large), 0.6},
+       {mix(0.55, 0.25, large), 0, mix(0.6, 0.35, large), 0.25}}};
   // A few craters need one layer only.
   const bool sparse = crowding < 0.15;
   for (int i = sparse ? kLayersPerRung - 1 : 0; i < kLayersPerRung; ++i) {
