@@ -75,54 +75,55 @@ bool read_plane(BitReader& reader, std::size_t count, Value* values) {
   return true;
 }
 
+// A sample is the sum of all misses above it and to its left. Summing down the columns first leaves only one addition
+// a sample that must wait for the one before; the other loops have lengths that let the compiler use vectors.
 bool read_elevations(BitReader& bits, Patch& patch) {
+  // Unsigned, so that damaged bits wrap and do not overflow.
   std::array<std::uint32_t, whole_blocks(kPatchElevations)> values{};
   if (!read_plane<kMaxElevationClass, 1>(bits, kPatchElevations, values.data())) return false;
-  // Unsigned, so that damaged bits wrap and do not overflow.
-  std::array<std::uint32_t, kElevationSide> steps{};
-  bool in_range = true;
+  std::array<std::uint32_t, kElevationSide + 3> column_sums{};
   for (std::size_t first = 0; first < kPatchElevations; first += kElevationSide) {
-    std::uint32_t rise = 0;
-    for (std::size_t column = 0; column < kElevationSide; ++column) {
-      rise += static_cast<std::uint32_t>(unzigzag(values[first + column]));
-      steps[column] += rise;
-      in_range &= steps[column] + kMaxElevationSteps <= 2 * kMaxElevationSteps;
-      patch.elevation_m[first + column] =
-          static_cast<float>(static_cast<std::int32_t>(steps[column])) * (1.0F / kElevationStepsPerMetre);
+    for (std::size_t i = 0; i < column_sums.size(); ++i) {
+      column_sums[i] += static_cast<std::uint32_t>(unzigzag(values[first + i]));
     }
+    std::uint32_t steps = 0;
+#pragma GCC unroll 23
+    for (std::size_t i = 0; i < kElevationSide; ++i) values[first + i] = steps += column_sums[i];
   }
-  return in_range;
+  std::uint32_t out_of_range = 0;
+  const auto convert = [&](std::size_t i) {
+    out_of_range |= values[i] + kMaxElevationSteps > 2 * kMaxElevationSteps ? 1 : 0;
+    patch.elevation_m[i] = static_cast<float>(static_cast<std::int32_t>(values[i])) * (1.0F / kElevationStepsPerMetre);
+  };
+  for (std::size_t i = 0; i < kPatchElevations - 1; ++i) convert(i);
+  convert(kPatchElevations - 1);
+  return out_of_range == 0;
 }
 
-// These two work on each of a sample's eight bytes at once.
-constexpr std::uint64_t kEachByte = 0x0101010101010101;
-
+// Adds eight pairs of bytes, with no carry from one to the next.
 constexpr std::uint64_t add_bytes(std::uint64_t a, std::uint64_t b) {
-  return ((a & 0x7f * kEachByte) + (b & 0x7f * kEachByte)) ^ ((a ^ b) & 0x80 * kEachByte);
-}
-
-constexpr std::uint64_t unzigzag_bytes(std::uint64_t values) {
-  return (values >> 1 & 0x7f * kEachByte) ^ (values & kEachByte) * 0xff;
+  constexpr std::uint64_t kTopBits = 0x8080808080808080;
+  return ((a & ~kTopBits) + (b & ~kTopBits)) ^ ((a ^ b) & kTopBits);
 }
 
 bool read_cover(BitReader& bits, Patch& patch) {
-  std::array<std::uint64_t, whole_blocks(kPatchCovers)> values{};
+  std::array<std::uint8_t, whole_blocks(kPatchCovers) * kCoverChannels> values{};
   for (std::size_t channel = 0; channel < kCoverChannels; ++channel) {
-    std::uint8_t* const first_byte = reinterpret_cast<std::uint8_t*>(values.data()) + channel;
-    if (!read_plane<kMaxCoverClass, kCoverChannels>(bits, kPatchCovers, first_byte)) return false;
+    if (!read_plane<kMaxCoverClass, kCoverChannels>(bits, kPatchCovers, &values[channel])) return false;
   }
-  // Rows are padded to a whole number of vectors, so that the compiler adds them with vectors.
-  std::array<std::uint8_t, (kCoverSide + 1) * kCoverChannels> row{};
-  std::array<std::uint8_t, row.size()> rises{};
+  std::array<std::uint8_t, (kCoverSide + 1) * kCoverChannels> column_sums{};
   for (std::size_t first = 0; first < kPatchCovers; first += kCoverSide) {
-    std::uint64_t rise = 0;
-#pragma GCC unroll 5
-    for (std::size_t column = 0; column < kCoverSide; ++column) {
-      rise = add_bytes(rise, unzigzag_bytes(values[first + column]));
-      std::memcpy(&rises[column * kCoverChannels], &rise, sizeof rise);
+    for (std::size_t i = 0; i < column_sums.size(); ++i) {
+      column_sums[i] += static_cast<std::uint8_t>(unzigzag(values[first * kCoverChannels + i]));
     }
-    for (std::size_t i = 0; i < row.size(); ++i) row[i] += rises[i];
-    std::memcpy(&patch.cover[first], row.data(), kCoverSide * kCoverChannels);
+    std::uint64_t sample = 0;
+#pragma GCC unroll 5
+    for (std::size_t i = 0; i < kCoverSide; ++i) {
+      std::uint64_t sums = 0;
+      std::memcpy(&sums, &column_sums[i * kCoverChannels], sizeof sums);
+      sample = add_bytes(sample, sums);
+      std::memcpy(&patch.cover[first + i], &sample, sizeof sample);
+    }
   }
   return true;
 }
