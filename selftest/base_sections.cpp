@@ -74,7 +74,7 @@ Json::Array drawn_value_vectors(Simd) {
 
 // Of either sign, and spread evenly over the exponents from -reach to reach.
 double sweep_argument(Stream& stream, int reach) {
-  const auto exponent = static_cast<std::uint64_t>(1023 + stream.between(-reach, reach));
+  const auto exponent = static_cast<std::uint64_t>(stream.between(1023 - reach, 1023 + reach));
   const std::uint64_t high = stream.next() & 0x800fffffU;
   return std::bit_cast<double>(exponent << 52 | high << 32 | stream.next());
 }

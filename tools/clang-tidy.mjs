@@ -10,26 +10,27 @@ const root = process.cwd();
 const [buildFolder, jobs, ...files] = process.argv.slice(2);
 const unitFolder = resolve(buildFolder, 'tidy');
 
-// Each source of the build with its flags. CMake's own unity files stand for the sources that they include.
+// Each source of the build with its flags and its unit's name. What CMake compiles as one unit stays one.
 function compiledSources() {
   const database = JSON.parse(readFileSync(join(buildFolder, 'compile_commands.json'), 'utf8'));
   return database.flatMap(({ file, command, directory }) => {
     const flags = command.replace(/ -o .*$/, '');
-    const included = () => [...readFileSync(file, 'utf8').matchAll(/^#include "(.*)"/gm)].map((match) => match[1]);
-    return (file.includes('/Unity/') ? included() : [file]).map((path) => ({ path, flags, directory }));
+    const target = file.match(/([^/]+)\.dir\/Unity\//)?.[1];
+    if (!target) return [{ path: file, name: relative(root, dirname(file)), flags, directory }];
+    const includes = [...readFileSync(file, 'utf8').matchAll(/^#include "(.*)"/gm)];
+    return includes.map((match) => ({ path: match[1], name: target, flags, directory }));
   });
 }
 
 function groupIntoUnits(sources) {
   const units = new Map();
   const placed = new Set();
-  for (const { path, flags, directory } of sources) {
+  for (const { path, name, flags, directory } of sources) {
     // A kernel is compiled once for each SIMD target, and checked once.
     if (placed.has(path)) continue;
     placed.add(path);
-    const key = `${dirname(path)} ${flags}`;
+    const key = `${name} ${flags}`;
     if (!units.has(key)) {
-      const name = relative(root, dirname(path));
       const file = join(unitFolder, `${name.replaceAll('/', '_')}_${units.size}${extname(path)}`);
       units.set(key, { name, file, directory, command: `${flags} -c "${file}"`, paths: [] });
     }

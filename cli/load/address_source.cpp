@@ -69,7 +69,7 @@ PatchId AddressSource::any_patch() {
 }
 
 Address AddressSource::any_props(AddressKind kind) {
-  const Address body = sol_body();
+  Address body = sol_body();
   const Json levels = record(body)["prop_levels"];
   if (sol_only_ || levels.as_object() == nullptr || levels.as_object()->empty()) return body;
   const Json::Member& prop =
