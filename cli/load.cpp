@@ -63,11 +63,34 @@ Result<Json> server_json(const load::ServerTarget& target, std::string_view rout
   return Error{ErrorCode::bad_message, url + " gave no stamp; is it an Orrery server?"};
 }
 
-std::string how_universes_differ(const load::ServerTarget& target, const Universe& universe) {
-  const Result<Json> theirs = server_json(target, "/v1/universe/parts");
-  if (!theirs) return "it does not say what its stamp is made of (" + theirs.error().message + ")";
-  return client::printable(describe_stamp_difference(universe.stamp_parts(), (*theirs)["parts"])) +
-         ". To take the server's, add --universe-from " + target.url.with_route("").text();
+// Asked over what is to be tested, since a proxy may pass only the stream.
+Result<Json> describe_server(const load::ServerTarget& target) {
+  if (!target.url.websocket) return server_json(target, "/v1/universe");
+  std::optional<Result<Json>> described;
+  client::ClientOptions options = target.options;
+  options.max_retries = 0;
+  client::ClientEvents events;
+  events.on_connected = [&](const Json& universe) { described = universe; };
+  events.on_closed = [&](const Error& cause) { described = cause; };
+  client::EventLoop loop;
+  const client::Client client(loop, target.url, options, events);
+  loop.run_until([&] { return described.has_value(); });
+  return *std::move(described);
+}
+
+std::string how_universes_differ(const load::ServerTarget& target, const Json& described, const Universe& universe) {
+  const Json& ours = universe.stamp_parts();
+  if (const Result<Json> theirs = server_json(target, "/v1/universe/parts")) {
+    return client::printable(describe_stamp_difference(ours, (*theirs)["parts"])) +
+           ". To take the server's, add --universe-from " + target.url.with_route("").text();
+  }
+  Json disclosed = ours;
+  for (const char* part : {"seed", "generation"}) {
+    if (!described[part].is_null()) disclosed.set(part, described[part]);
+  }
+  if (disclosed != ours) return client::printable(describe_stamp_difference(ours, disclosed));
+  return "the stamp is " + universe.stamp() + " here and " + client::printable(*target.options.stamp) +
+         " there, and it keeps the parts private";
 }
 
 void allow_many_descriptors() {
@@ -86,7 +109,7 @@ Exit print_load_summary(const load::Summary& summary, bool as_json) {
 
 Exit load_server(const LoadFlags& flags, const load::Scenario& scenario, const Universe& universe,
                  load::ServerTarget& target) {
-  const Result<Json> described = server_json(target, "/v1/universe");
+  const Result<Json> described = describe_server(target);
   if (!described) {
     const ErrorCode code = described.error().code;
     if (code == ErrorCode::internal) return failed(described.error().message);
@@ -96,7 +119,8 @@ Exit load_server(const LoadFlags& flags, const load::Scenario& scenario, const U
   target.options.stamp = *(*described)["stamp"].as_string();
   const bool same_universe = target.options.stamp == universe.stamp();
   if (!same_universe) {
-    const std::string mismatch = "the server has another universe: " + how_universes_differ(target, universe);
+    const std::string mismatch =
+        "the server has another universe: " + how_universes_differ(target, *described, universe);
     if (flags.verify) return failed(mismatch);
     warn(mismatch + ". Asking only for cells and for Sol");
   }

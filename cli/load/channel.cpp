@@ -48,7 +48,10 @@ class HttpChannel final : public Channel {
   std::uint32_t get(const Request& request, client::Client::Callback callback) override {
     const bool patch = parse_address(request.address)->kind == AddressKind::patch;
     const Encoding encoding = patch ? target_.encoding : Encoding::raw;
-    const std::string route = (encoding == Encoding::packed ? "/v1/packed/" : "/v1/at/") + request.address;
+    // A URL under a stamp tests the immutable routes, which a CDN caches.
+    const std::string base =
+        target_.url.target.find("/v1/u/") != std::string::npos ? "/v1/u/" + *target_.options.stamp : "/v1";
+    const std::string route = base + (encoding == Encoding::packed ? "/packed/" : "/at/") + request.address;
     connection_.get(target_.url.with_route(route).target,
                     [patch, encoding, callback = std::move(callback)](Result<std::string> body) {
                       const ContentKind kind = patch ? ContentKind::patch : ContentKind::json;

@@ -59,7 +59,7 @@ Script cold_bodies_script(AddressSource& source, std::size_t requests) {
 }
 
 constexpr std::array<Scenario, 7> kScenarios = {{
-    {"mixed", "new addresses of every kind, shuffled", mixed_script, 32, 3000, 2},
+    {"mixed", "new addresses of every kind, shuffled", mixed_script, 32, 2000, 2},
     {"landing", "each connection descends to a place of its own", landing_script, 4, 4180, 16},
     {.name = "flight",
      .summary = "each flies fast and low, and cancels what it has passed",
@@ -79,7 +79,7 @@ constexpr std::array<Scenario, 7> kScenarios = {{
      .summary = "mixed, beside connections that ask for 4,000 patches each and read none",
      .script = mixed_script,
      .connections = 32,
-     .requests = 3000,
+     .requests = 2000,
      .window = 2,
      .idle_readers = 50},
     {"cold-bodies", "each patch is on another generated body", cold_bodies_script, 32, 2000, 2},

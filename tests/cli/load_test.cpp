@@ -96,6 +96,15 @@ TEST(Load, NamesThePartInWhichAServersUniverseDiffers) {
   EXPECT_THAT(unverified.err, HasSubstr("warning"));
 }
 
+TEST(Load, NamesBothStampsWhereTheServersSeedIsPrivate) {
+  server::ServerOptions options;
+  options.private_seed = true;
+  const auto hidden = universe_of_seed("3f9a1c07e5b2d8461a7c90be24f6d35871e0ac49");
+  const auto server = start_local_server(options, 0, hidden);
+  EXPECT_THAT(run_load(stream_url(*server), "--verify").err, HasSubstr(hidden->stamp() + " there"));
+  EXPECT_EQ(run_load(server->url() + "/v1/u/" + hidden->stamp(), "").status, 0);
+}
+
 TEST(Load, FailsOnAGetThatGoesUnansweredOrGetsAnError) {
   std::promise<void> release;
   server::ServerOptions options;
@@ -137,8 +146,10 @@ TEST(Load, WorksOverTlsWithATokenOnTheStreamAndOnHttp) {
        {std::string("\xef\xbb\xbfsesame\r\n\r\n"), std::string("\xff\xfes\0e\0s\0a\0m\0e\0\n\0", 16)}) {
     EXPECT_EQ(run_load(server->url(), flags + " --token-file " + ScratchFile(saved).path()).status, 0);
   }
-  EXPECT_THAT(run_load(server->url(), flags).err, HasSubstr("the server wants a token"));
-  EXPECT_THAT(run_load(server->url(), flags + " --token barley").err, HasSubstr("the token is wrong"));
+  for (const std::string& url : {server->url(), stream_url(*server)}) {
+    EXPECT_THAT(run_load(url, flags).err, HasSubstr("the server wants a token"));
+    EXPECT_THAT(run_load(url, flags + " --token barley").err, HasSubstr("the token is wrong"));
+  }
 }
 
 TEST(Load, AtAFixedRateCountsTheTimeThatAGetWaitedToBeSent) {
