@@ -171,7 +171,7 @@ void TerrainPicture::shade_row(const std::array<std::vector<Point>, 3>& rows, st
   const bool globe = projection.kind == Projection::Kind::globe;
   const bool shadows = !globe && projection.kind != Projection::Kind::map;
   const double air = request_.band ? 1 : terrain_.sketch().grammar.air;
-  const bool glowing_sea = terrain_.facts().liquid == Liquid::lava;
+  const bool glowing_sea = terrain_.palette().sea_glows;
   const math::SinCos sun = math::sin_cos(sun_elevation_rad_);
   const Vec3 east = east_of(projection.centre);
   const Vec3 sun_over_globe = normalized(projection.centre * 0.74 - east * 0.64 + cross(projection.centre, east) * 0.2);

@@ -17,7 +17,7 @@ inline constexpr std::array<GeneratorVersion, 5> kGeneratorVersions = {{
     {"galaxy-field", 1},  // Density, age, metallicity and dust by place; the galaxy's record.
     {"photometry", 1},    // Magnitudes, colours and dimming.
     {"system", 1},        // Stars, bodies and their records.
-    {"terrain", 1},       // Patches, point queries and props.
+    {"terrain", 2},       // Patches, point queries and props.
 }};
 
 }  // namespace orrery

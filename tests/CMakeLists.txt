@@ -56,3 +56,13 @@ orrery_test(client LIBRARIES orrery_client orrery_server OpenSSL::Crypto SOURCES
 )
 add_dependencies(client_test orrery)
 add_test(NAME packed_page COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/protocol/packed_page_test.mjs $<TARGET_FILE:orrery>)
+
+find_package(PNG REQUIRED)
+orrery_test(terrain LIBRARIES PNG::PNG SOURCES
+  cli/ground_commands_test.cpp
+  procedural/terrain/ground_limits_test.cpp
+  procedural/terrain/likeness_test.cpp
+  procedural/terrain/one_field_test.cpp
+  procedural/terrain/props_test.cpp
+)
+add_dependencies(terrain_test orrery)

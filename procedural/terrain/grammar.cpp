@@ -58,20 +58,21 @@ void draw_tectonics(TraitDraws& draws, const GroundFacts& facts, const Grammar& 
   const double round = 1 - forces.rubble;
   const double rocky = 1 - grammar.icy;
   // Water weakens a crust enough to break it. Few dry worlds manage that.
-  const double plate_chance = forces.inner_heat < 0.45 || grammar.icy > 0.5 ? 0
-                              : facts.liquid == Liquid::water               ? 1
-                                                                            : 0.3;
+  const double plate_chance = forces.inner_heat < 0.45 || grammar.icy > 0.5 || facts.liquid == Liquid::lava ? 0
+                              : facts.liquid == Liquid::water                                               ? 1
+                                                                                                            : 0.3;
   draws.draw(Trait::plates, [&](double u) { return u < plate_chance ? math::floor(mix(9, 21, u / plate_chance)) : 0; });
   const double still = grammar.has_plates() ? 0 : round;
   draws.draw(Trait::dichotomy, [&](double u) { return still * u * u * mix(0.4, 1, rocky); });
   draws.draw(Trait::lumpiness, [&](double u) { return forces.rubble * mix(0.6, 1, u); });
   draws.draw(Trait::mountains, [&](double u) {
     return grammar.has_plates() ? mix(0.75, 1.2, u)
-                                : still * forces.youth * mix(0.2, 0.7, u) * mix(1, grammar.air, grammar.icy);
+                                : still * forces.youth * mix(0.4, 0.95, u) * mix(1, grammar.air, grammar.icy);
   });
   draws.draw(Trait::scarps, [&](double u) { return still * rocky * (1 - forces.youth) * smoothstep(0.3, 0.9, u); });
   draws.draw(Trait::canyons, [&](double u) {
-    return still * smoothstep(0.5, 0.9, u) *
+    if (facts.liquid == Liquid::lava) return still;
+    return still * smoothstep(0.4, 0.8, u) *
            math::max(grammar.icy * (1 - forces.tides), smoothstep(0.1, 0.3, forces.inner_heat));
   });
 }
@@ -115,7 +116,9 @@ void draw_weather(TraitDraws& draws, const GroundFacts& facts, const Grammar& gr
 void draw_impacts(TraitDraws& draws, const GroundFacts& facts, const Grammar& grammar, const Forces& forces) {
   draws.draw(Trait::craters, [&](double u) {
     const double exposure = clamp(math::sqrt(facts.age_yr / 4e9), 0.1, 1);
-    return exposure * mix(0.8, 1, u) * math::pow(grammar.has_plates() ? 0.0006 : 0.012, forces.youth);
+    return exposure * mix(0.8, 1, u) *
+           math::pow(grammar.has_plates() ? 0.0006 : mix(0.05, 0.012, math::max(grammar.rain, forces.tides)),
+                     forces.youth);
   });
   // Air stops an impactor that is lighter than the column that it has to push aside.
   draws.draw(Trait::smallest_crater_m,

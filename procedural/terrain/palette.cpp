@@ -23,8 +23,7 @@ Vec3 draw_color(Stream& stream, const std::array<Vec3, N>& choices) {
 }
 
 // Anorthosite, basalt, granite, carbon-rich and olivine dust.
-constexpr std::array<Vec3, 5> kRocks = {
-    {{150, 146, 138}, {104, 98, 94}, {160, 136, 108}, {86, 80, 76}, {132, 128, 100}}};
+constexpr std::array<Vec3, 5> kRocks = {{{132, 128, 122}, {96, 90, 86}, {148, 126, 100}, {76, 70, 68}, {118, 114, 92}}};
 // Rust, ochre, sulphur, salt and copper green.
 constexpr std::array<Vec3, 5> kMinerals = {
     {{172, 92, 56}, {196, 140, 72}, {200, 180, 88}, {204, 190, 170}, {100, 134, 120}}};
@@ -51,13 +50,14 @@ Palette palette_of(const GroundFacts& facts, Seed surface_seed) {
       facts.liquid == Liquid::methane ? stain * 0.5 : toward(mineral, {222, 198, 150}, 0.55 * (1 - scorched));
 
   Palette palette;
+  palette.sea_glows = facts.liquid == Liquid::lava;
   const auto set = [&](Tint tint, Vec3 drawn) {
     const auto index = static_cast<std::size_t>(tint);
     palette.colors[index] = facts.traits.colors[index].value_or(as_color(drawn));
   };
   set(Tint::ground, ground);
   set(Tint::bright, toward(ground, {250, 250, 248}, math::mix(0.7, 0.9, icy)));
-  set(Tint::dark, toward(rock * 0.5, toward(ground, {214, 220, 226}, 0.6), icy));
+  set(Tint::dark, toward(rock * math::mix(0.5, 0.7, scorched), toward(ground, {214, 220, 226}, 0.6), icy));
   set(Tint::mineral, mineral);
   set(Tint::ice, toward({240, 244, 248}, {218, 224, 230}, icy));
   set(Tint::biota, foliage);
@@ -65,7 +65,7 @@ Palette palette_of(const GroundFacts& facts, Seed surface_seed) {
   set(Tint::rock, toward(rock * math::mix(1.12, 0.82, weathered), {210, 214, 218}, icy));
   set(Tint::sea, facts.liquid == Liquid::lava      ? Vec3{255, 106, 20}
                  : facts.liquid == Liquid::methane ? Vec3{20, 17, 20}
-                                                   : Vec3{14, 40, 82});
+                                                   : Vec3{16, 42, 80});
   return palette;
 }
 
@@ -85,13 +85,21 @@ Rgb color_of(const Palette& palette, Cover cover) {
 
 Rgb sea_color_of(const Palette& palette, Cover cover, double depth_m) {
   constexpr double kHalfClearM = 70;
+  constexpr double kHalfDarkM = 2500;
+  const auto clear = [&](double half_m) { return half_m / (half_m + math::max(depth_m, 0)); };
   const Vec3 deep = as_vector(palette[Tint::sea]);
+  if (palette.sea_glows) {
+    // It cools through red to a dark crust.
+    const double heat = 1 - cover.dark / 255.0;
+    const Vec3 glow = {deep.x * math::sqrt(heat), deep.y * heat * heat * 1.5, deep.z * math::cube(heat) * 2};
+    return as_color(glow + as_vector(palette[Tint::dark]) * (1 - heat));
+  }
   const Vec3 bed = as_vector(palette[Tint::sediment]);
   // Shallows are the bed seen through the liquid, which passes its own colour best.
   const Vec3 passes = deep / (math::max(deep.x, math::max(deep.y, deep.z)) + 40);
   const Vec3 shallow = deep * 0.8 + Vec3{bed.x * passes.x, bed.y * passes.y * 1.3, bed.z * passes.z} * 0.8;
-  const Vec3 open = toward(deep, shallow, kHalfClearM / (kHalfClearM + math::max(depth_m, 0)));
-  return as_color(toward(open, as_vector(palette[Tint::ice]), math::smoothstep(110, 230, cover.ice)));
+  const Vec3 open = toward(deep * (0.75 + 0.55 * clear(kHalfDarkM)), shallow, clear(kHalfClearM));
+  return as_color(toward(open, as_vector(palette[Tint::ice]), math::smoothstep(100, 250, cover.ice)));
 }
 
 Json to_json(const Palette& palette) {

@@ -13,6 +13,7 @@ namespace orrery {
 // A body's colours.
 struct Palette {
   std::array<Rgb, static_cast<std::size_t>(Tint::count)> colors{};
+  bool sea_glows = false;  // Lava gives its own light.
 
   Rgb operator[](Tint tint) const { return colors[static_cast<std::size_t>(tint)]; }
 };
@@ -23,7 +24,8 @@ Palette palette_of(const GroundFacts& facts, Seed surface_seed);
 // by its byte / 255, in sRGB. Then wet darkens it by up to a quarter, and last it blends toward ice.
 Rgb color_of(const Palette& palette, Cover cover);
 
-// The sea's surface over ground that lies `depth_m` beneath it. There, the ice byte is ice afloat.
+// The sea's surface over ground that lies `depth_m` beneath it. There, the ice byte is ice afloat, and on lava the dark
+// byte is crust.
 Rgb sea_color_of(const Palette& palette, Cover cover, double depth_m);
 
 // {"biota":"#28481f","bright":...}

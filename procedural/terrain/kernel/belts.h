@@ -6,9 +6,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
 
-// The climate's warp is held within this, which bounds how far a belt strays from its arc.
-inline constexpr float kLongestWarp = 0.2F;
-
 struct BeltSection {
   F height;  // As a share of the belt's.
   F mountains;

@@ -12,7 +12,7 @@ inline void find_climate(const Sketch& sketch, Tile& tile) {
   constexpr std::size_t kFirstBorrowed = 2;
   constexpr std::array<float, 4> kBorrowedWeights = {0.1F, 0.07F, 0.045F, 0.028F};
   constexpr float kWarpCells = 0.016F;
-  for (std::size_t k = 0; k < kClimateOctaves; ++k) sample_noise(tile, sketch.climate[k], tile.climate[k]);
+  for (std::size_t k = 0; k < kClimateOctaves; ++k) sample_noise<true>(tile, sketch.climate[k], tile.climate[k]);
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F3 broad = tile.climate[0].gradient[i];
     const F3 middling = tile.climate[1].gradient[i];

@@ -45,18 +45,25 @@ inline void find_cover(const Sketch& sketch, Tile& tile) {
     const F wet = saturate(rain + (lowness * 0.3F + mottle * 0.06F) * rules.rain) * (1.0F - sand);
     const F glacier = tile.glacier[i];
     const F warmth = rules.warmth - squared(tile.up.y[i]) * 1.35F - positive(altitude_m) * rules.chill_per_m;
-    const F mild = rise(-0.45F, 0.15F, warmth) * ramp(2.6F, 1.6F, warmth);
-    const F biota = rise(0.02F, 0.95F, wet) * mild * (1.0F - rock * 0.55F) * (1.0F - glacier) * dry * rules.life;
+    const F mild = rise(-0.45F, 0.15F, warmth) * ramp(3.4F, 2, warmth);
+    const F biota = rise(0.02F, 0.95F, wet - (1 - rules.life) * 0.2F) * mild * (1.0F - rock * 0.55F) *
+                    (1.0F - glacier) * dry * (rules.life < 0.25F ? 4 * rules.life : 1);
 
     const F salts = tile.salts[i];
     const F stain = rise(-0.8F, 0.8F, tile.stain[i] + mottle * 0.2F) * rules.mineral;
     const F silt =
         saturate(lowness * 0.5F + tile.crater_floor[i] * 0.3F + 0.25F) * (1.0F - rock) * (1.0F - lava) * rules.dust;
-    const F dark = lava * (0.9F + tile.stain[i] * 0.1F + mottle * 0.08F) * rules.freshness;
+    F dark = lava * (0.9F + tile.stain[i] * 0.1F + mottle * 0.08F) * rules.freshness;
+    if (rules.molten_sea) {
+      // Plates of crust drift on it, and part along glowing seams.
+      const F seams = lesser(magnitude(tile.octaves[kContinentOctaves].value[i]),
+                             magnitude(tile.octaves[kContinentOctaves + 1].value[i]) + 0.04F);
+      dark = blend(rise(-0.12F, 0.25F, seams) * (0.72F + tile.moisture[i] * 0.25F + mottle * 0.12F), dark, dry);
+    }
     const F frost =
         (1.0F - lesser(salts + stain, 1.0F)) * (1.0F + tile.moisture[i] * 0.5F) * (1.0F - lava) * rules.frost;
-    tile.cover[0].set(
-        i, four_bytes(tile.brightness[i] * rules.freshness, dark, stain + salts * 0.8F, greater(glacier, frost)));
+    tile.cover[0].set(i, four_bytes((tile.brightness[i] + (1.0F - lava) * rules.old_crust) * rules.freshness, dark,
+                                    stain + salts * 0.8F, greater(glacier, frost)));
     tile.cover[1].set(
         i, four_bytes(blend(all(1.0F), wet * 0.9F, dry), biota, greater(greater(silt, sand), 1.0F - dry), rock));
   }

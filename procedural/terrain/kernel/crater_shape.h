@@ -22,7 +22,7 @@ HWY_INLINE void stamp_crater(const CraterForm& form, const Impact& impact, Tile&
   constexpr float kPerEjecta = 1 / (kEjectaReach - 1);
   const F coarse = tile.grain(form.grain, 0, i);
   const F fine = tile.grain(form.grain, 1, i);
-  const F finest = tile.grain(form.grain, 2, i);
+  [[maybe_unused]] const F finest = tile.grain(form.grain, 2, i);
   const F blanket = lesser((kEjectaReach - impact.distance) * kPerEjecta, 1.0F);
   const F wobble = (coarse + fine * 0.4F) * (impact.wear * 0.06F + (0.035F + 0.055F * form.terraces));
   const F x = impact.distance * (1.0F + wobble * blanket);
@@ -40,10 +40,10 @@ HWY_INLINE void stamp_crater(const CraterForm& form, const Impact& impact, Tile&
   F shape = smooth_lesser(squared(wall) + (rim - 1), ejecta, impact.wear * softening + 0.07F);
   if constexpr (kComplex) {
     const F massif = positive(0.75F + fine + finest * 0.8F);
-    const F peak = squared(positive(1.0F - root(squared(x + coarse * 0.07F) + 0.001F) * 2.7F));
+    const F peak = squared(positive(1.0F - root(squared(x) + 0.003F) * (2.7F + coarse * 0.8F)));
     const F rings = bump(x, 0.47F, 0.11F) * 0.2F + bump(x, 1.4F, 0.16F) * 0.13F;
     const F hummocks = blanket * (1.0F - blanket) * (massif - 0.75F) * 0.18F;
-    shape = shape + massif * (peak * (form.peak * 1.6F) + rings * blanket * form.rings) + hummocks * form.terraces;
+    shape = shape + massif * (peak * (form.peak * 1.8F) + rings * blanket * form.rings) + hummocks * form.terraces;
   }
 
   // It does not show on ground that is younger than itself.

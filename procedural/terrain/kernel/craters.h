@@ -1,8 +1,8 @@
 // Finds the craters over each sample: basins from a list, and the rest from the lattices of the ladder.
 #pragma once
 
+#include "procedural/terrain/kernel/cells.h"
 #include "procedural/terrain/kernel/crater_shape.h"
-#include "procedural/terrain/kernel/noise.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
@@ -41,13 +41,27 @@ struct Ball {
 };
 
 HWY_INLINE Ball ball_in(U key, const CraterLayer& layer) {
-  const U first = scrambled(scrambled(key));
+  const U first = scrambled(key);
   const U second = scrambled(first);
   const F radius = blend(kSmallestBall, kLargestBall, share_of<12, 8>(first));
   // It may lie anywhere that keeps it inside the cell.
   const F3 shift = vector_from(second) * ((0.5F - radius) * 0x1p-31F);
   return {shift + all(Float3{0.5F, 0.5F, 0.5F}), radius,
           to_float(hn::ShiftRight<20>(first)) < static_cast<float>(layer.presence), first};
+}
+
+// Whether the whole tile lies in one cell, and outside that cell's ball.
+HWY_INLINE bool misses(const Tile& tile, const CraterLayer& layer) {
+  const Lattice& lattice = layer.lattice;
+  const float spread = spread_in_cells(tile, lattice);
+  if (!tile.shortcuts || spread > 0.5F) return false;
+  const U3 place = middle_of(tile, tile.frames[static_cast<std::size_t>(lattice.frame)]) + all_bits(layer.offset);
+  const F3 part = place_in_cell(place, lattice) * lattice.per_unit;
+  if (!clear_of_walls(part.x, spread) || !clear_of_walls(part.y, spread) || !clear_of_walls(part.z, spread))
+    return false;
+  const Ball ball = ball_in(key_of_cell(place, lattice), layer);
+  const F3 offset = part - ball.centre;
+  return none(hn::And(ball.present, dot(offset, offset) < squared(ball.radius + spread)));
 }
 
 template <bool kComplex, bool kRayed>
@@ -62,7 +76,7 @@ HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const U3 place = frame[i] + all_bits(layer.offset);
     const Ball ball = ball_in(key_of_cell(place, lattice), layer);
-    const F3 offset = place_in_cell(place, lattice) - ball.centre;
+    const F3 offset = place_in_cell(place, lattice) * lattice.per_unit - ball.centre;
     const F depth2 = squared(ball.radius) - dot(offset, offset);
     const Mask inside = hn::And(ball.present, depth2 > 0.0F);
     if (tile.skips(inside)) continue;
@@ -71,13 +85,15 @@ HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
     const F above = dot(offset, up);
     const F disc2 = greater(squared(ball.radius) - squared(above), kGrazingDisc2);
     const F disc = root(disc2);
-    const F distance = root(saturate(1.0F - depth2 / disc2)) * kReach;
+    const F3 along_ground = offset - up * above;
+    // The difference of squares is cheaper, but too rough near the centre for a peak to stand on.
+    const F share2 = kComplex ? dot(along_ground, along_ground) / disc2 : 1.0F - depth2 / disc2;
+    const F distance = root(saturate(share2)) * kReach;
     const F fade_in = where(inside, ease(lesser((disc2 - kGrazingDisc2) * 28.0F, 1.0F)));
     const F wear = share_of<4, 8>(ball.hash) * layer.wear_range + layer.least_wear;
     F size = disc * fade_in * (1 / kTypicalDisc);
     if constexpr (kRayed) {
-      const F3 along_ground = (offset - up * above) * (kReach / disc);
-      const F rays = rays_of(along_ground, distance, 1.0F - distance * (1 / kReach), ball.hash,
+      const F rays = rays_of(along_ground * (kReach / disc), distance, 1.0F - distance * (1 / kReach), ball.hash,
                              tile.grain(layer.form.grain, 0, i));
       tile.brightness.add(i, rays * fade_in * (layer.rays * layer.form.in_cover));
       size = where(distance < kEjectaReach, size);
@@ -88,9 +104,10 @@ HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
 }
 
 inline void add_rung(const Rung& rung, Tile& tile) {
-  fill(tile, tile.rung_old_m, 0);
-  fill(tile, tile.rung_young_m, 0);
+  bool touched = false;
   for (const CraterLayer& layer : rung.layers) {
+    if (misses(tile, layer)) continue;
+    touched = true;
     const bool complex = layer.form.floor > 0;
     if (layer.rays > 0) {
       complex ? add_layer<true, true>(layer, tile) : add_layer<false, true>(layer, tile);
@@ -99,21 +116,27 @@ inline void add_rung(const Rung& rung, Tile& tile) {
     }
   }
   for (const Basin& basin : rung.basins) {
-    if (!misses(tile, basin.cap)) add_basin(basin, tile);
+    if (misses(tile, basin.cap)) continue;
+    touched = true;
+    add_basin(basin, tile);
   }
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+  for (std::size_t i = 0; i < tile.count && touched; i += kLanes) {
     tile.old_craters_m.add(i, tile.rung_old_m[i]);
     tile.heights_m[Band::craters].add(i, tile.rung_young_m[i]);
+    tile.rung_old_m.set(i, all(0.0F));
+    tile.rung_young_m.set(i, all(0.0F));
   }
 }
 
 inline void add_craters(const Sketch& sketch, Tile& tile) {
   Field& height_m = tile.heights_m[Band::craters];
-  for (Field* field : {&height_m, &tile.old_craters_m, &tile.basins_m, &tile.crater_floor, &tile.brightness})
+  for (Field* field : {&height_m, &tile.old_craters_m, &tile.basins_m, &tile.rung_old_m, &tile.rung_young_m,
+                       &tile.crater_floor, &tile.brightness})
     fill(tile, *field, 0);
   for (const Rung& rung : sketch.craters) {
     add_rung(rung, tile);
-    if (&rung == &sketch.craters.front()) tile.basins_m = tile.old_craters_m;
+    if (&rung != &sketch.craters.front()) continue;
+    for (std::size_t i = 0; i < tile.count; i += kLanes) tile.basins_m.set(i, tile.old_craters_m[i]);
   }
   const float reach_m = sketch.reach_m[Band::craters];
   for (std::size_t i = 0; i < tile.count; i += kLanes) {

@@ -2,7 +2,6 @@
 // written as plain loops, which the compiler may vectorize, since Highway has no doubles on WebAssembly.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 
 #include "procedural/terrain/kernel/tile.h"
@@ -23,20 +22,20 @@ HWY_INLINE std::uint32_t low_bits(double rounded) {
   return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(rounded));
 }
 
-struct Extent {
-  double middle;
-  double half;
-};
-
-HWY_INLINE Extent extent_of(const BitsField& field, std::size_t count) {
-  auto low = static_cast<std::int32_t>(field.values[0]);
-  std::int32_t high = low;
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto value = static_cast<std::int32_t>(field.values[i]);
-    low = value < low ? value : low;
-    high = value > high ? value : high;
+// The spread only chooses shortcuts, so it alone may depend on how samples are grouped into lanes.
+HWY_INLINE void find_spread(const Rays& rays, Tile& tile) {
+  tile.centre = Vec3{rays.x[tile.middle], rays.y[tile.middle], rays.z[tile.middle]} * (1 / kDirectionScale);
+  const U3 middle = middle_of(tile, tile.direction);
+  F farthest2 = all(0.0F);
+  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+    const F3 apart = to_float(tile.direction[i] - middle);
+    farthest2 = greater(farthest2, dot(apart, apart));
   }
-  return {(0.5 * high + 0.5 * low) / kDirectionScale, (0.5 * high - 0.5 * low) / kDirectionScale};
+  alignas(64) float lanes[kLanes];
+  hn::Store(root(farthest2), FloatTag(), lanes);
+  float farthest = 0;
+  for (const float lane : lanes) farthest = lane > farthest ? lane : farthest;
+  tile.spread = farthest * (1.0001F * 0x1p-30F);
 }
 
 HWY_INLINE void project(const Rays& HWY_RESTRICT rays, std::size_t count, Vec3 row, BitsField& HWY_RESTRICT field) {
@@ -66,12 +65,7 @@ HWY_NOINLINE inline void place_samples(const Frames& frames, Rays& HWY_RESTRICT 
     project(rays, count, frames[f][2], tile.frames[f].z);
   }
   for (std::size_t i = 0; i < count; i += kLanes) tile.up.set(i, to_float(tile.direction[i]) * 0x1p-30F);
-
-  const Extent x = extent_of(tile.direction.x, count);
-  const Extent y = extent_of(tile.direction.y, count);
-  const Extent z = extent_of(tile.direction.z, count);
-  tile.centre = {x.middle, y.middle, z.middle};
-  tile.spread = length({x.half, y.half, z.half});
+  find_spread(rays, tile);
 }
 
 }  // namespace orrery::HWY_NAMESPACE

@@ -31,6 +31,8 @@ inline void find_sand(const Sketch& sketch, Tile& tile) {
 
 HWY_NOINLINE inline void add_dune_field(const Relief::DuneField& field, Tile& tile) {
   constexpr float kCrestsPerCell = 3;
+  LatticeView view;
+  view_lattice(tile, field.lattice, view);
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F sand = tile.sand[i];
     if (tile.skips(sand > 0.0F)) continue;
@@ -39,7 +41,7 @@ HWY_NOINLINE inline void add_dune_field(const Relief::DuneField& field, Tile& ti
     const F3 east = {up.z, all(0.0F), hn::Neg(up.x)};
     const F3 wind = east * (1 - field.heading) + cross(up, east) * field.heading + tile.warp[i] * 2.0F;
     const F3 across = wind * (kCrestsPerCell / root(dot(wind, wind) + 0.02F));
-    const Phase phase = stripes_at(tile, i, field.lattice, across, angle_of(tile.grain(field.grain, 0, i) * 0.25F));
+    const Phase phase = stripes_at(view, i, across, angle_of(tile.grain(field.grain, 0, i) * 0.25F));
     // A sharp crest, with the second harmonic leaning it downwind into a slip face.
     const F crest = 1.0F - root(0.503F - phase.cosine * 0.5F);
     const F lean = phase.sine * (1.0F + phase.cosine) * 0.13F;

@@ -13,6 +13,7 @@
 #include "procedural/terrain/kernel/dunes.h"
 #include "procedural/terrain/kernel/hypsometry.h"
 #include "procedural/terrain/kernel/ice.h"
+#include "procedural/terrain/kernel/patch_walk.h"
 #include "procedural/terrain/kernel/relief.h"
 #include "procedural/terrain/kernel/volcanism.h"
 
@@ -32,8 +33,9 @@ void begin(const KernelJob& job, std::size_t stage) {
 void begin(const KernelJob& job, Band band) { begin(job, static_cast<std::size_t>(band)); }
 
 // Fills the last vector with copies of the last direction.
-void pad(std::size_t count, Workspace& space) {
+void pad(std::size_t count, std::size_t middle, Workspace& space) {
   Rays& rays = space.rays;
+  space.tile.middle = middle;
   space.tile.count = (count + kLanes - 1) / kLanes * kLanes;
   for (std::size_t i = count; i < space.tile.count; ++i) {
     rays.x[i] = rays.x[count - 1];
@@ -43,15 +45,19 @@ void pad(std::size_t count, Workspace& space) {
 }
 
 // The bands come in the order of geology: each works on what the earlier ones left.
-void evaluate(const Sketch& sketch, const KernelJob& job, std::size_t count, Workspace& space) {
+void evaluate(const Sketch& sketch, const KernelJob& job, Workspace& space) {
   Tile& tile = space.tile;
   tile.shortcuts = job.shortcuts;
-  pad(count, space);
+
   place_samples(sketch.frames, space.rays, tile);
   begin(job, Band::hypsometry);
   for (std::size_t k = 0; k < sketch.octaves.size(); ++k) {
     if (k == kContinentOctaves) begin(job, Band::relief);
-    sample_noise(tile, sketch.octaves[k], tile.octaves[k]);
+    if (k < sketch.relief.first_unsloped_octave) {
+      sample_noise<true>(tile, sketch.octaves[k], tile.octaves[k]);
+    } else {
+      sample_noise<false>(tile, sketch.octaves[k], tile.octaves[k]);
+    }
   }
   begin(job, Band::hypsometry);
   find_climate(sketch, tile);
@@ -80,29 +86,7 @@ void copy_cover(const Tile& tile, std::size_t i, Cover& cover) {
   std::memcpy(&cover, &bytes, sizeof cover);
 }
 
-struct GridPlace {
-  std::uint8_t row;
-  std::uint8_t column;
-};
-
-// A patch is walked in strips, up one and down the next, so that any run of samples is nearly a square.
-constexpr std::array<GridPlace, kPatchElevations> walk_in_strips() {
-  constexpr int kStripWidth = 14;
-  std::array<GridPlace, kPatchElevations> walk{};
-  std::size_t n = 0;
-  for (int first = 0; first < kElevationSide; first += kStripWidth) {
-    for (int step = 0; step < kElevationSide; ++step) {
-      const int row = first / kStripWidth % 2 == 0 ? step : kElevationSide - 1 - step;
-      for (int column = first; column < first + kStripWidth && column < kElevationSide; ++column) {
-        walk[n++] = {static_cast<std::uint8_t>(row), static_cast<std::uint8_t>(column)};
-      }
-    }
-  }
-  return walk;
-}
-
 void run_patch(const Sketch& sketch, const KernelJob& job, Workspace& space) {
-  static constexpr auto kWalk = walk_in_strips();
   // Every cube point of a patch is a short binary fraction, so these sums are exact.
   constexpr double kStep = 1.0 / kPatchCells;
   constexpr double kStart = -kPatchBorder * kStep;
@@ -118,7 +102,8 @@ void run_patch(const Sketch& sketch, const KernelJob& job, Workspace& space) {
       space.rays.y[i] = point.y;
       space.rays.z[i] = point.z;
     }
-    evaluate(sketch, job, count, space);
+    pad(count, kMiddles[first / kTileSamples], space);
+    evaluate(sketch, job, space);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t row = kWalk[first + i].row;
       const std::size_t column = kWalk[first + i].column;
@@ -136,6 +121,7 @@ void copy_probe(const Tile& tile, std::size_t i, GroundProbe& probe) {
   for (std::size_t band = 0; band < kTerrainBandCount; ++band)
     probe.heights_m.values[band] = tile.heights_m.values[band].values[i];
   probe.elevation_m = tile.elevation_m.values[i];
+  probe.roughness = tile.roughness.values[i];
   probe.continent = tile.continent.values[i];
   probe.above_lava_m = tile.above_lava_m.values[i];
 }
@@ -148,7 +134,8 @@ void run_points(const Sketch& sketch, const KernelJob& job, Workspace& space) {
       space.rays.y[i] = job.directions[first + i].y;
       space.rays.z[i] = job.directions[first + i].z;
     }
-    evaluate(sketch, job, count, space);
+    pad(count, count / 2, space);
+    evaluate(sketch, job, space);
     for (std::size_t i = 0; i < count && !job.samples.empty(); ++i) {
       job.samples[first + i].elevation_m = space.tile.elevation_m.values[i];
       copy_cover(space.tile, i, job.samples[first + i].cover);
@@ -168,9 +155,9 @@ float noise(const Frames& frames, const Lattice& lattice, Vec3 direction) {
   space->rays.x[0] = direction.x;
   space->rays.y[0] = direction.y;
   space->rays.z[0] = direction.z;
-  pad(1, *space);
+  pad(1, 0, *space);
   place_samples(frames, space->rays, space->tile);
-  sample_noise(space->tile, lattice, space->tile.octaves[0]);
+  sample_noise<false>(space->tile, lattice, space->tile.octaves[0]);
   return space->tile.octaves[0].value.values[0];
 }
 

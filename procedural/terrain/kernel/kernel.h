@@ -16,6 +16,7 @@ struct GroundProbe {
   float elevation_m = 0;
   float continent = 0;
   float above_lava_m = 0;
+  float roughness = 0;
 };
 
 // Either a patch, or directions with a span of samples or of probes for them.

@@ -121,10 +121,12 @@ HWY_INLINE F share_of(U hash) {
 inline constexpr std::uint32_t kQuarterTurn = 1U << 30;
 HWY_INLINE U angle_of(F turns) { return shifted_up<8>(truncated(turns * 0x1p24F)); }
 // Two parabolas, within 6% of a sine.
-HWY_INLINE F wave(U angle) {
+inline constexpr float kWaveScale = 0x1p-60F;
+HWY_INLINE F unscaled_wave(U angle) {
   const F x = to_float(angle);
-  return x * (0x1p-29F - magnitude(x) * 0x1p-60F);
+  return x * (0x1p31F - magnitude(x));
 }
+HWY_INLINE F wave(U angle) { return unscaled_wave(angle) * kWaveScale; }
 
 struct F3 {
   F x;

@@ -1,103 +1,39 @@
-// Noise on the body-centred cubic lattice, where a sample lies in a tetrahedron and hears only its four corners.
+// Gradient noise, and stripes that follow a field of directions.
 #pragma once
 
-#include "procedural/terrain/kernel/tile.h"
+#include "procedural/terrain/kernel/cells.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
 
-// Odd numbers with well-mixed bits, one for each axis of a lattice.
-inline constexpr std::uint32_t kStrideX = 0x8da6b343;
-inline constexpr std::uint32_t kStrideY = 0xd8163841;
-inline constexpr std::uint32_t kStrideZ = 0xcb1ab31f;
+// Each corner adds a tilted plane, which fades with the cube of its nearness.
+template <bool kWithGradient>
+struct NoiseSum {
+  F value;
+  F3 gradient;
 
-HWY_INLINE U key_of_cell(const U3& place, const Lattice& lattice) {
-  return shifted_down(place.x, lattice.shift) * kStrideX + shifted_down(place.y, lattice.shift) * kStrideY +
-         shifted_down(place.z, lattice.shift) * kStrideZ + lattice.seed;
-}
-
-HWY_INLINE F3 place_in_cell(const U3& place, const Lattice& lattice) {
-  return to_float(place & ((1U << lattice.shift) - 1)) * lattice.per_unit;
-}
-
-HWY_INLINE U scrambled(U key) { return hn::Xor(key, hn::ShiftRight<15>(key)) * 0x2c1b3c6dU; }
-
-// A vector in the cube of side 2^32.
-HWY_INLINE F3 vector_from(U hash) {
-  return {to_float(hash), to_float(shifted_up<10>(hash)), to_float(shifted_up<20>(hash))};
-}
-
-struct Corner {
-  F3 offset;  // From the corner to the sample, in cells and in the body's axes.
-  U hash;
-  F nearness;  // 1/2 at the corner, and 0 from where the next tetrahedron would not have it.
+  HWY_INLINE void hear(const F3& offset, U hash) {
+    const F nearness = nearness_of(offset);
+    const F3 tilt = vector_from(hash);
+    const F weight = squared(nearness);
+    const F height = dot(tilt, offset) * weight;
+    value = value + height * nearness;
+    if constexpr (kWithGradient) gradient = gradient + (tilt * (weight * nearness) - offset * (height * 6.0F));
+  }
 };
 
-struct Tetrahedron {
-  Corner corners[4];
-};
-
-HWY_INLINE Corner corner_at(const F3& offset, U key) {
-  return {offset, scrambled(key), positive(0.5F - dot(offset, offset))};
-}
-
-HWY_INLINE F one_of(Mask first, Mask second, float a, float b, float c) {
-  return select(first, all(a), select(second, all(b), all(c)));
-}
-
-HWY_INLINE F3 one_step(Mask first, Mask second, const Lattice& lattice) {
-  const auto& [a, b, c] = lattice.steps;
-  return {one_of(first, second, a.x, b.x, c.x), one_of(first, second, a.y, b.y, c.y),
-          one_of(first, second, a.z, b.z, c.z)};
-}
-
-HWY_INLINE U one_stride(Mask first, Mask second) {
-  return hn::IfThenElse(hn::RebindMask(BitsTag(), first), all_bits(kStrideX),
-                        hn::IfThenElse(hn::RebindMask(BitsTag(), second), all_bits(kStrideY), all_bits(kStrideZ)));
-}
-
-// The corners lie along a path across the cell: first the step along which the sample has come farthest, and last the
-// one along which it has come least.
-HWY_INLINE Tetrahedron tetrahedron_at(const Tile& tile, std::size_t i, const Lattice& lattice) {
-  const U3 square = tile.frames[static_cast<std::size_t>(lattice.frame)][i];
-  const U3 place = {square.y + square.z, square.x + square.z, square.x + square.y};
-  const F3 part = place_in_cell(place, lattice);
-  const Mask x_over_y = part.x > part.y;
-  const Mask x_over_z = part.x > part.z;
-  const Mask y_over_z = part.y > part.z;
-  const Mask x_first = hn::And(x_over_y, x_over_z);
-  const Mask z_not_last = hn::Not(y_over_z);
-  const Mask x_last = hn::Not(hn::Or(x_over_y, x_over_z));
-  const auto& [a, b, c] = lattice.steps;
-  const F3 near = all(a) * part.x + all(b) * part.y + all(c) * part.z;
-  const F3 far = near - all(Float3{a.x + b.x + c.x, a.y + b.y + c.y, a.z + b.z + c.z});
-  const U near_key = key_of_cell(place, lattice);
-  const U far_key = near_key + (kStrideX + kStrideY + kStrideZ);
-  return {{corner_at(near, near_key),
-           corner_at(near - one_step(x_first, y_over_z, lattice), near_key + one_stride(x_first, y_over_z)),
-           corner_at(far + one_step(x_last, z_not_last, lattice), far_key - one_stride(x_last, z_not_last)),
-           corner_at(far, far_key)}};
-}
-
-// Gives values with a deviation near 0.35, nearly all within 1.
-inline constexpr float kNoiseScale = 40 * 0x1p-31F;
-
-HWY_NOINLINE inline void sample_noise(const Tile& tile, const Lattice& shared_lattice, NoiseField& noise) {
-  const Lattice lattice = shared_lattice;
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const Tetrahedron tetrahedron = tetrahedron_at(tile, i, lattice);
-    F value = all(0.0F);
-    F3 gradient = {value, value, value};
-    HWY_UNROLL(4)
-    for (const Corner& corner : tetrahedron.corners) {
-      const F3 tilt = vector_from(corner.hash);
-      const F weight = squared(corner.nearness);
-      const F height = dot(tilt, corner.offset) * weight;
-      value = value + height * corner.nearness;
-      gradient = gradient + (tilt * (weight * corner.nearness) - corner.offset * (height * 6.0F));
-    }
-    noise.value.set(i, value * kNoiseScale);
-    noise.gradient.set(i, gradient * kNoiseScale);
+// The values have a deviation near 0.35, and nearly all lie within 1. The strongest wavelength is about one cell.
+template <bool kWithGradient>
+HWY_NOINLINE void sample_noise(const Tile& tile, const Lattice& lattice, NoiseField& noise) {
+  constexpr float kScale = 40 * 0x1p-31F;
+  LatticeView view;
+  view_lattice(tile, lattice, view);
+  const std::size_t count = tile.count;
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    NoiseSum<kWithGradient> sum = {all(0.0F), all(Float3{})};
+    hear_corners(view, i, sum);
+    noise.value.set(i, sum.value * kScale);
+    if constexpr (kWithGradient) noise.gradient.set(i, sum.gradient * kScale);
   }
 }
 
@@ -107,22 +43,28 @@ struct Phase {
   F sine;
 };
 
-// Stripes that follow a field of directions (phasor noise: Tricard and others, 2019). Each corner starts a wave with a
-// phase of its own, and their blend forks and wanders. `across` is in turns a cell, and at most 8 long.
-HWY_INLINE Phase stripes_at(const Tile& tile, std::size_t i, const Lattice& lattice, const F3& across, U bend) {
-  const Tetrahedron tetrahedron = tetrahedron_at(tile, i, lattice);
-  F cosine = all(0.0F);
-  F sine = cosine;
-  HWY_UNROLL(4)
-  for (const Corner& corner : tetrahedron.corners) {
-    const U angle = angle_of(dot(corner.offset, across)) + corner.hash + bend;
-    const F weight = squared(corner.nearness);
-    cosine = cosine + wave(angle + kQuarterTurn) * weight;
-    sine = sine + wave(angle) * weight;
+struct StripeSum {
+  F3 across;
+  U bend;
+  Phase sum;
+
+  HWY_INLINE void hear(const F3& offset, U hash) {
+    const U angle = shifted_up<8>(truncated(dot(offset, across))) + hash + bend;
+    const F weight = squared(nearness_of(offset));
+    sum.cosine = sum.cosine + unscaled_wave(angle + kQuarterTurn) * weight;
+    sum.sine = sum.sine + unscaled_wave(angle) * weight;
   }
+};
+
+// Phasor noise (Tricard and others, 2019). Each corner starts a wave with a phase of its own, and their blend forks and
+// wanders. `across` is in turns a cell, and at most 8 long.
+HWY_INLINE Phase stripes_at(const LatticeView& view, std::size_t i, const F3& across, U bend) {
   constexpr float kFork = 0.05F;  // Below this strength the wave fades, or its phase would spin without bound.
-  const F scale = 1.0F / root(squared(cosine) + squared(sine) + kFork * kFork);
-  return {cosine * scale, sine * scale};
+  StripeSum stripes = {across * 0x1p24F, bend, {all(0.0F), all(0.0F)}};
+  hear_corners(view, i, stripes);
+  const Phase sum = {stripes.sum.cosine * kWaveScale, stripes.sum.sine * kWaveScale};
+  const F scale = 1.0F / root(squared(sum.cosine) + squared(sum.sine) + kFork * kFork);
+  return {sum.cosine * scale, sum.sine * scale};
 }
 
 }  // namespace orrery::HWY_NAMESPACE

@@ -14,7 +14,7 @@ inline void begin_relief(const Sketch& sketch, Tile& tile) {
   fill(tile, tile.valley_freedom, 1);
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F uplands = rise(-0.15F, 0.75F, tile.ruggedness[i]) * rise(-0.35F, 0.3F, tile.continent[i]) * relief.uplands;
-    tile.roughness.set(i, within(tile.mountains[i] + uplands + relief.plains, 1.35F));
+    tile.roughness.set(i, within(tile.mountains[i] + uplands + relief.plains, kMaxRoughness));
     tile.cover_slope.set(i, tile.slope[i]);
     tile.alpine.set(i, rise(0.25F, 0.7F, tile.roughness[i]));
     tile.ashore.set(i, sketch.cover.has_sea
@@ -36,14 +36,16 @@ HWY_NOINLINE inline void add_hills(const Sketch& sketch, std::size_t k, Field& h
   constexpr float kDamping = 2.2F;
   const Relief::Octave octave = sketch.relief.octaves[k];
   const float per_cell_m = sketch.per_radius_m / sketch.octaves[k].cell_rad;
+  const bool sloped = k < sketch.relief.first_unsloped_octave;
   // Where there are valleys, hills bend their course only a little.
   const float steering = sketch.relief.erosion > 0 ? 0.2F : 1;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F3 slope = tile.slope[i];
     const F size_m =
         roughness_for(octave, tile, i) * unfilled(tile, i) * octave.hills_m / (1.0F + dot(slope, slope) * kDamping);
-    const F3 climb = tile.octaves[k].gradient[i] * (size_m * per_cell_m);
     height_m.add(i, tile.octaves[k].value[i] * size_m);
+    if (!sloped) continue;
+    const F3 climb = tile.octaves[k].gradient[i] * (size_m * per_cell_m);
     tile.slope.set(i, slope + climb * steering);
     if (octave.in_cover > 0) {
       tile.cover_slope.add(i, climb * octave.in_cover);
@@ -52,9 +54,10 @@ HWY_NOINLINE inline void add_hills(const Sketch& sketch, std::size_t k, Field& h
   }
 }
 
-HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& shared_valleys, Field& height_m, Tile& tile) {
+HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& valleys, Field& height_m, Tile& tile) {
   constexpr float kValleysPerCell = 1.5F;
-  const Valleys valleys = shared_valleys;
+  LatticeView view;
+  view_lattice(tile, valleys.lattice, view);
   const float per_cell_m = sketch.per_radius_m / valleys.lattice.cell_rad;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F ashore = tile.ashore[i];
@@ -67,7 +70,7 @@ HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& shared
     const F3 contour = cross(tile.up[i], tile.slope[i]);
     const F level = size_m * (per_cell_m * 0.25F) + 1e-6F;
     const F3 across = contour * (kValleysPerCell / root(dot(contour, contour) + squared(level)));
-    const Phase phase = stripes_at(tile, i, valleys.lattice, across, angle_of(tile.grain(valleys.grain, 0, i) * 0.06F));
+    const Phase phase = stripes_at(view, i, across, angle_of(tile.grain(valleys.grain, 0, i) * 0.06F));
 
     // In mountains, a triangle wave: straight walls between a sharp ridge and a stream. In lowlands the ridges are
     // broad.
@@ -78,12 +81,12 @@ HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& shared
     const F freedom = tile.valley_freedom[i];
     const F sloping = dot(across, across) * (1 / (kValleysPerCell * kValleysPerCell));
     const F shape = blend(tile.valley_shape[i], profile, freedom * sloping);
-    const F wall = phase.sine / (magnitude(phase.sine) + 0.55F);
-    const F3 climb = across * (wall * freedom * squared(sloping) * size_m * (-1.6F * per_cell_m));
-    const F on_crease = rise(0.55F, 1, magnitude(triangle));
+    const F wall = phase.sine / (magnitude(phase.sine) + 0.7F);
+    const F3 climb = across * (wall * freedom * squared(sloping) * size_m * (-1.75F * per_cell_m));
+    const F on_crease = squared(triangle) * valleys.steering * 1.1F;
     const F next_freedom = blend(freedom, all(1.0F), 0.45F) * (1.0F - on_crease * freedom);
     height_m.add(i, shape * size_m * 0.5F);
-    tile.slope.add(i, climb);
+    tile.slope.add(i, climb * valleys.steering);
     tile.valley_shape.set(i, blend(tile.valley_shape[i], shape, ashore));
     tile.valley_freedom.set(i, blend(freedom, next_freedom, ashore));
     if (valleys.in_cover > 0) {

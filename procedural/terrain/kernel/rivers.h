@@ -22,17 +22,17 @@ inline void find_trunks(const Sketch& sketch, Tile& tile) {
   }
 }
 
-HWY_NOINLINE inline void add_tributaries(const Tributaries& shared_order, Tile& tile) {
+HWY_NOINLINE inline void add_tributaries(const Tributaries& order, Tile& tile) {
   constexpr float kStreamsPerCell = 1.8F;
-  const Tributaries order = shared_order;
+  LatticeView view;
+  view_lattice(tile, order.lattice, view);
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     if (tile.skips(tile.ashore[i] > 0.0F)) continue;
     const F3 upstream = tile.upstream[i];
     const F3 contour = cross(tile.up[i], upstream);
     const F per_length = 1.0F / root(dot(contour, contour) + 0.05F);
     const F3 across = contour * per_length;
-    const Phase phase =
-        stripes_at(tile, i, order.lattice, across * kStreamsPerCell, angle_of(tile.grain(order.grain, 0, i) * 0.12F));
+    const Phase phase = stripes_at(view, i, across * kStreamsPerCell, angle_of(tile.grain(order.grain, 0, i) * 0.12F));
     // Streams begin below the divides, where the slope has a direction.
     const F sloping = dot(across, across);
     const F cut = squared(positive(1.0F - root(0.502F + phase.cosine * 0.5F))) * sloping;
@@ -55,8 +55,9 @@ inline void add_rivers(const Sketch& sketch, Tile& tile) {
     const F depth_m = (lesser(tile.roughness[i], 0.5F) + near_sea) * ashore * relief.rivers_m;
     const F above = tile.above_streams[i];
     tile.heights_m[Band::relief].set(i, (above - 0.45F) * depth_m);
-    tile.slope.add(i, tile.upstream[i] * (lesser(above * 2.0F, 1.0F) * depth_m * (0.3F * per_width_m)));
-    tile.valley_shape.set(i, lesser(above * 3.0F - 1.0F, 0.0F) * ashore);
+    tile.slope.add(
+        i, tile.upstream[i] * (lesser(above * 2.0F, 1.0F) * (1.0F - tile.alpine[i]) * depth_m * (0.3F * per_width_m)));
+    tile.valley_shape.set(i, lesser(above * 2.2F - 1.0F, 0.0F) * ashore);
     tile.valley_freedom.set(i, 1.0F + tile.valley_shape[i]);
     tile.lowness.set(
         i, (squared(positive(1.0F - above * 2.0F)) * 0.7F + tile.lowness[i] * 0.9F - 0.4F) * ashore * relief.erosion);

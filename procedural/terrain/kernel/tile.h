@@ -5,12 +5,11 @@
 #include <array>
 
 #include "procedural/terrain/kernel/lanes.h"
+#include "procedural/terrain/kernel/patch_walk.h"
 #include "procedural/terrain/sketch/sketch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
-
-inline constexpr std::size_t kTileSamples = 192;
 
 // One value for each sample. An index is that of a vector's first lane.
 struct Field {
@@ -60,8 +59,9 @@ struct Tile {
   BitsField3 direction;
   std::array<BitsField3, kFrameCount> frames;
   Field3 up;
-  Vec3 centre;    // No sample's direction is farther from this
-  double spread;  // than this.
+  std::size_t middle;  // The index of a sample near the middle,
+  Vec3 centre;         // its direction,
+  float spread;        // and how far from that any other may be.
 
   std::array<NoiseField, kMaxOctaves> octaves;
   std::array<NoiseField, kClimateOctaves> climate;
@@ -116,6 +116,12 @@ struct Tile {
 
 HWY_INLINE void fill(const Tile& tile, Field& field, float value) {
   for (std::size_t i = 0; i < tile.count; i += kLanes) field.set(i, all(value));
+}
+
+// The middle sample's value, in every lane.
+HWY_INLINE U3 middle_of(const Tile& tile, const BitsField3& field) {
+  return {all_bits(field.x.values[tile.middle]), all_bits(field.y.values[tile.middle]),
+          all_bits(field.z.values[tile.middle])};
 }
 
 // The margin covers the rounding of float32 distances.

@@ -32,15 +32,17 @@ CoverRules cover_rules(const GroundFacts& facts, const Grammar& grammar) {
   constexpr double kFreezingK = 273;
   constexpr double kEquatorAboveMeanK = 13;
   CoverRules rules;
-  rules.rain = narrow(grammar.rain * math::mix(0.35, 1, math::smoothstep(0, 0.6, facts.sea_share)));
+  rules.rain = narrow(grammar.rain * math::mix(0.45, 1, math::smoothstep(0, 0.5, facts.sea_share)));
   rules.life = narrow(math::clamp(facts.life, 0, 1));
   rules.warmth = narrow(math::clamp((facts.temperature_k + kEquatorAboveMeanK - kFreezingK) / 30, -2, 4));
   rules.chill_per_m = narrow(0.0065 / 30 / math::max(grammar.height_m(1), 1e-3));
   rules.freshness = narrow(math::mix(1, 0.4, math::smoothstep(0, 0.3, grammar.air)));
+  rules.old_crust = narrow(0.2 * grammar[Trait::craters] * (1 - grammar[Trait::lumpiness]));
   rules.frost = narrow(grammar.icy * math::mix(0.6, 0.25, grammar.air));
   rules.mineral = narrow(grammar[Trait::mineral]);
   rules.dust = narrow(math::mix(0.3, 0.55, grammar.air));
   rules.has_sea = facts.sea_level_m.has_value();
+  rules.molten_sea = facts.liquid == Liquid::lava;
   rules.sea_level_m = narrow(facts.sea_level_m.value_or(0));
   rules.shore_m = narrow(math::max(grammar.height_m(6), 0.01));
   return rules;

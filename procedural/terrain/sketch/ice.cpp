@@ -3,6 +3,9 @@
 namespace orrery {
 namespace {
 
+// A crack's course repeats after about this many slabs' length.
+constexpr double kSlabsInBend = 23;
+
 // From ridges a few tens of metres wide up to bands that cross the globe. The finer ones are older and lie beneath.
 std::vector<CrackFamily> draw_cracks(const Sketch& sketch, Stream stream) {
   const Grammar& grammar = sketch.grammar;
@@ -24,8 +27,9 @@ std::vector<CrackFamily> draw_cracks(const Sketch& sketch, Stream stream) {
     family.half_width = narrow(half_width);
     family.height_m = narrow(vigour * tallest_m * half_width_m / (half_width_m + 4 * tallest_m + 1e-9));
     family.furrows = narrow(0.3 * math::smoothstep(200, 1500, half_width_m));
-    family.stain = narrow(0.8 * math::square(math::smoothstep(math::log(0.001), math::log(0.4), math::log(cell_rad))));
-    family.presence = static_cast<std::uint32_t>(200 * math::sqrt(vigour));
+    family.stain = narrow(0.7 * math::square(math::smoothstep(math::log(0.008), math::log(0.5), math::log(cell_rad))));
+    family.presence = narrow(0.8 * math::sqrt(vigour));
+    family.turns_per_unit = static_cast<std::uint32_t>(0x1p32 * family.lattice.per_unit / kSlabsInBend + 1);
     family.grain = sketch.grain_near(half_width * cell_rad * 1.5);
     families.push_back(family);
   }

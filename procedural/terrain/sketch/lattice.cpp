@@ -49,8 +49,14 @@ Lattice lattice_of(const Frames& frames, int size, std::uint32_t seed) {
   const double units = 1U << lattice.shift;
   lattice.cell_rad = static_cast<float>(units / (scale * kDirectionScale));
   lattice.per_unit = static_cast<float>(1 / units);
-  lattice.steps = {to_float3((y + z - x) / (2 * scale)), to_float3((x + z - y) / (2 * scale)),
-                   to_float3((x + y - z) / (2 * scale))};
+  const std::array<Vec3, 3> steps = {(y + z - x) / (2 * scale), (x + z - y) / (2 * scale), (x + y - z) / (2 * scale)};
+  const Vec3 all_steps = steps[0] + steps[1] + steps[2];
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    lattice.steps[i] = to_float3(steps[i]);
+    lattice.steps_per_unit[i] = to_float3(steps[i] / units);
+    lattice.all_steps_but[i] = to_float3(all_steps - steps[i]);
+  }
+  lattice.all_steps = to_float3(all_steps);
   return lattice;
 }
 

@@ -46,6 +46,9 @@ struct Lattice {
   float per_unit = 0;  // Cells for one integer step of the frame.
   // Noise uses the body-centred lattice over these cells. Its three steps, in cells and in the body's axes.
   std::array<Float3, 3> steps;
+  std::array<Float3, 3> steps_per_unit;
+  std::array<Float3, 3> all_steps_but;
+  Float3 all_steps;
 };
 
 Frames draw_frames(Seed seed);

@@ -10,6 +10,7 @@ using math::smoothstep;
 
 // Small hills are all equally steep. Above `knee_m` across, their height grows only as this power of their width.
 constexpr double kBroadExponent = 0.22;
+constexpr double kSmallestGullyM = 50;
 
 double height_at(double cell_m, double steepness, double knee_m) {
   return steepness * cell_m / math::pow(1 + cell_m / knee_m, 1 - kBroadExponent);
@@ -74,19 +75,22 @@ Relief draw_relief(const Sketch& sketch, const GroundFacts& facts, Seed seed) {
   relief.massif_m = narrow(erosion * steepness * 0.1 * massif_cell_m);
 
   relief.first_fine_octave = sketch.octaves.size();
+  relief.first_unsloped_octave = sketch.octaves.size();
   for (std::size_t i = sketch.octaves.size(); i-- > kContinentOctaves;) {
     const double cell_m = sketch.octaves[i].cell_rad * grammar.radius_m;
     // Gullies begin where several fit on a massif's flank, grow gentler as they grow smaller, and end where soil creeps
     // faster than water cuts.
     const double past = static_cast<double>(i) - static_cast<double>(relief.massif_octave + 2);
-    const double cut = past < 0 || cell_m < 50 ? 0 : erosion * math::pow(0.8, past);
+    const double cut = past < 0 || cell_m < kSmallestGullyM ? 0 : erosion * math::pow(0.8, past);
     Valleys gullies =
         valleys_of(sketch, 0.8 * cell_m, steepness * cut * 0.14 * math::min(cell_m, 1.2 * knee_m), stream);
     gullies.in_lowlands = narrow(math::min(0.3 + 0.06 * past, 1));
+    gullies.steering = narrow(math::clamp(1.2 - 0.2 * past, 0.35, 1));
     // Running liquid leaves small hills little to do.
     const double hills = mix(0.045, 0.02, erosion);
     relief.octaves[i] = {narrow(height_at(cell_m, steepness * hills, 3 * knee_m)), gullies.in_cover, gullies.fineness,
                          gullies.levelled, gullies};
+    if (cell_m < kSmallestGullyM && gullies.in_cover == 0 && past > 0) relief.first_unsloped_octave = i;
     if (cell_m < knee_m / 12) relief.first_fine_octave = i;
   }
   relief.plains = narrow(mix(0.3, 0.09, math::max(math::sqrt(erosion), grammar.air)));

@@ -18,6 +18,11 @@ inline constexpr float kOctaveRatio = 2.245F;
 inline constexpr std::size_t kContinentOctaves = 5;
 inline constexpr std::size_t kClimateOctaves = 2;
 
+// The climate's warp is held within this, which bounds how far a belt strays from its arc.
+inline constexpr float kLongestWarp = 0.2F;
+// With a mountain chain's as 1.
+inline constexpr float kMaxRoughness = 1.35F;
+
 // The round part of the globe outside which a feature adds exactly nothing.
 struct Cap {
   Int3 centre;
@@ -89,6 +94,8 @@ struct Valleys {
   float fineness = 0;  // 1 where plains are as rough as mountains.
   float levelled = 0;  // 1 where it is small enough for a crater's floor to flatten.
   float in_lowlands = 1;
+  // How far they turn the smaller valleys. Each turn can squeeze the next, so a long chain would pinch them into walls.
+  float steering = 1;
 };
 
 // One order of a river's branches.
@@ -120,8 +127,9 @@ struct Relief {
   std::size_t massif_octave = 0;
   float massif_m = 0;
   std::array<Octave, kMaxOctaves> octaves;
-  std::size_t first_fine_octave = 0;  // From here on, the relief formed after the lava.
-  float plains = 0;                   // The roughness of flat country, with a mountain chain's as 1.
+  std::size_t first_fine_octave = 0;      // From here on, the relief formed after the lava.
+  std::size_t first_unsloped_octave = 0;  // From here on, octaves are damped by the slope and add nothing to it.
+  float plains = 0;                       // The roughness of flat country, with a mountain chain's as 1.
   float uplands = 0;
   float sand = 0;
   float sand_latitude = 0;  // Its sine.
@@ -136,7 +144,8 @@ struct CrackFamily {
   float height_m;
   float furrows;
   float stain;
-  std::uint32_t presence;  // Out of 256.
+  float presence;  // The share of slabs that hold one.
+  std::uint32_t turns_per_unit;
   Grain grain;
 };
 
@@ -204,10 +213,12 @@ struct CoverRules {
   float warmth = 0;  // At the equator: 0 is freezing and 1 is 30 K above.
   float chill_per_m = 0;
   float freshness = 0;  // How well ejecta and lava keep their colours against dust.
+  float old_crust = 0;  // The brightness of ground that impacts have pulverized and no lava has covered.
   float frost = 0;      // The ice that shows everywhere.
   float mineral = 0;
   float dust = 0;  // How readily sediment gathers.
   bool has_sea = false;
+  bool molten_sea = false;
   float sea_level_m = 0;
   float shore_m = 0;
 };
