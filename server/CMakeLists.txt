@@ -42,6 +42,7 @@ set(service_http
 set(server_net
   cpu_quota.cpp
   net/event_loop.cpp
+  net/hot_files.cpp
   net/http_session.cpp
   net/listener.cpp
   net/tls.cpp

@@ -15,6 +15,8 @@
 #include <exception>
 #include <unordered_set>
 
+#include "server/net/hot_files.h"
+
 namespace orrery::server {
 
 namespace asio = boost::asio;
@@ -33,6 +35,7 @@ class Transport;
 
 struct EventLoop {
   std::unordered_set<Transport*> transports;  // First, since destroying the context destroys those that remain.
+  HotFiles hot_files;
   asio::io_context context{1};
 };
 

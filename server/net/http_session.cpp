@@ -205,19 +205,21 @@ class HttpSession {
   }
 
   Task<bool> write_reply(const HttpReply& reply, bool keep_alive, bool head_only) {
-    const std::string_view body = reply.body && !head_only ? reply.body->bytes : std::string_view();
-    return write_all(write_head(reply, http_date(), keep_alive), body);
+    return write_all(write_head(reply, http_date(), keep_alive), head_only ? nullptr : reply.body);
   }
 
-  Task<bool> write_all(std::string head, std::string_view body) {
-    std::array<asio::const_buffer, 2> rest = {asio::buffer(head), asio::buffer(body)};
-    while (asio::buffer_size(rest) > 0) {
+  Task<bool> write_all(std::string head, SharedContent body) {
+    std::array<asio::const_buffer, 2> rest = {asio::buffer(head),
+                                              body ? asio::buffer(body->bytes) : asio::const_buffer()};
+    std::size_t sent = body ? transport_->try_write_hot(head, body) : 0;
+    for (;;) {
+      rest[1] += sent - std::min(sent, rest[0].size());
+      rest[0] += sent;
+      if (asio::buffer_size(rest) == 0) co_return true;
       const auto [error, bytes] = co_await transport_->async_write_some(rest, kAwait);
       if (error) co_return false;
-      rest[1] += bytes - std::min(bytes, rest[0].size());
-      rest[0] += bytes;
+      sent = bytes;
     }
-    co_return true;
   }
 
   Service& service_;

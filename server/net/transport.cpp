@@ -4,6 +4,7 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <poll.h>
+#include <sys/sendfile.h>
 
 #include <algorithm>
 
@@ -86,6 +87,15 @@ void Transport::write_some(const Gather& gather, Completion done) {
   };
   if (tls_) return write_tls(gather, 0, Completion::of(std::move(lift_deadline)));
   socket_.async_write_some(gather, std::move(lift_deadline));
+}
+
+std::size_t Transport::try_write_hot(std::string_view head, const SharedContent& body) {
+  const int file = tls_ || !is_open() ? -1 : loop_.hot_files.file_for(body);
+  if (file < 0) return 0;
+  const ssize_t head_sent = send(socket_.native_handle(), head.data(), head.size(), MSG_MORE | MSG_NOSIGNAL);
+  off_t body_sent = 0;
+  if (head_sent == std::ssize(head)) sendfile(socket_.native_handle(), file, &body_sent, body->bytes.size());
+  return static_cast<std::size_t>(std::max<ssize_t>(head_sent, 0) + body_sent);
 }
 
 // A header and the start of its body are joined into one record. A retry joins the same bytes again, as OpenSSL needs.

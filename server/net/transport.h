@@ -88,6 +88,10 @@ class Transport : public std::enable_shared_from_this<Transport> {
     return initiate(std::forward<Token>(token), [this](Completion done) { finish(std::move(done)); });
   }
 
+  // Where the body is hot and the transport plain, sends what the socket takes at once, without copying the body.
+  // Gives how many bytes of the two went. The rest, and any error, is left to an ordinary write.
+  std::size_t try_write_hot(std::string_view head, const SharedContent& body);
+
   bool is_tls() const { return tls_ != nullptr; }
   bool is_open() const { return socket_.is_open(); }
   // It reads nothing.

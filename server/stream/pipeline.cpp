@@ -117,10 +117,9 @@ OutgoingPiece Pipeline::cut_piece(Transfer& transfer, std::size_t max_message_by
   const PieceHeader header{transfer.id, content.kind, content.encoding,
                            static_cast<std::uint32_t>(content.bytes.size()),
                            static_cast<std::uint32_t>(transfer.sent_bytes)};
-  OutgoingPiece piece{
-      write_piece_header(header),
-      std::string_view(content.bytes).substr(transfer.sent_bytes, max_message_bytes - kPieceHeaderBytes),
-      transfer.content};
+  const std::string_view whole = content.bytes;
+  OutgoingPiece piece{write_piece_header(header),
+                      whole.substr(transfer.sent_bytes, max_message_bytes - kPieceHeaderBytes), transfer.content};
   if (credit_bytes_) *credit_bytes_ -= static_cast<std::int64_t>(kPieceHeaderBytes + piece.bytes.size());
   transfer.sent_bytes += piece.bytes.size();
   if (transfer.sent_bytes == content.bytes.size())

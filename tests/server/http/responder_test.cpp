@@ -44,7 +44,7 @@ class FakeBrowser {
     const HttpReply reply =
         std::holds_alternative<Waiting>(step) ? responder.take_reply().value() : std::get<HttpReply>(step);
     responder.finish();
-    const Answer answer{reply.status, reply.headers, reply.body ? reply.body->bytes : ""};
+    Answer answer{reply.status, reply.headers, reply.body ? reply.body->bytes : ""};
     EXPECT_EQ(answer.header("Orrery-Stamp"), server_.service.universe->stamp()) << target;
     return answer;
   }
