@@ -10,7 +10,9 @@
     libzstd-dev zlib1g-dev
     libjwt-dev libtomlplusplus-dev pkgconf=pkg-config prometheus-cpp-dev
   )
-  test_packages=(libgtest-dev libgmock-dev librapidcheck-dev curl=curl openssl=openssl nodejs=node npm=npm)
+  test_packages=(libgtest-dev libgmock-dev librapidcheck-dev curl=curl nodejs=node npm=npm
+    node-ws openssl=openssl python3-cryptography python3-jwt python3-websockets)
+  server_bench_packages=(python3 openssl=openssl nginx-light=/usr/sbin/nginx wrk=wrk)
   format_packages=(git=git clang-format-14)
   lint_packages=(clang-14 clang-tidy-14 shellcheck=shellcheck)
   clang_packages=(clang-14)

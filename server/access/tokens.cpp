@@ -3,6 +3,7 @@
 #include <jwt.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -96,6 +97,10 @@ Result<Grant> check_token(const TokenRules& rules, std::string_view token, std::
   if (!header.as_object()) return refused_token("is not a JWT of at most " + std::to_string(kMaxTokenBytes) + " bytes");
   if (header["alg"] != Json(name_of(rules.algorithm))) {
     return refused_token(std::string("must be signed with ") + name_of(rules.algorithm));
+  }
+  // libjwt refuses any other type, and would not say why.
+  if (const std::string* type = header["typ"].as_string(); type && strcasecmp(type->c_str(), "JWT") != 0) {
+    return refused_token("must have the 'typ' JWT, or none");
   }
   const Jwt jwt = verify_signature(rules, std::string(token), header["kid"].as_string());
   if (!jwt) return refused_token("is not signed by a key that this server has under its 'kid'");

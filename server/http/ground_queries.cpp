@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "procedural/base/json_writer.h"
-#include "procedural/base/text.h"
+#include "procedural/search/parameters.h"
 #include "procedural/terrain/palette.h"
 #include "procedural/terrain/terrain.h"
 #include "procedural/view/patch_selection.h"
@@ -83,14 +83,8 @@ Result<std::vector<Vec3>> directions_from_json(std::string_view text, std::size_
 Result<std::vector<Vec3>> directions_from_query(const QueryParameters& parameters) {
   std::optional<double> lat_deg;
   std::optional<double> lon_deg;
-  for (const auto& [name, text] : parameters) {
-    if (name != "lat_deg" && name != "lon_deg") {
-      return bad_point(in_quotes(name) + " is no parameter here; they are lat_deg and lon_deg");
-    }
-    const std::optional<double> number = parse_decimal(text);
-    if (!number) return bad_point(in_quotes(name) + " must be a number such as -12.5, not " + in_quotes(text));
-    (name == "lat_deg" ? lat_deg : lon_deg) = number;
-  }
+  if (const Failure failure = read_parameters(parameters, {{"lat_deg", &lat_deg}, {"lon_deg", &lon_deg}}))
+    return *failure;
   if (!lat_deg || !lon_deg) return bad_point("give a place as ?lat_deg=12&lon_deg=-40, or POST a batch of points");
   const Result<Vec3> direction = direction_at_degrees(*lat_deg, *lon_deg);
   if (!direction) return direction.error();
@@ -108,7 +102,8 @@ Result<std::string> samples_record(const Universe& universe, const Address& body
   JsonWriter json;
   json.begin_object().member("address", to_string(body)).key("samples").begin_array();
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    json.begin_object().key("cover").begin_array();
+    json.begin_object().member("color", to_hex_color(color_of((*terrain)->palette(), samples[i].cover)));
+    json.key("cover").begin_array();
     for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof(Cover)>>(samples[i].cover)) {
       json.value(byte);
     }

@@ -1,0 +1,140 @@
+"""Clients that misbehave, on real sockets. After each, the server must still serve the others."""
+
+import contextlib
+import json
+import select
+import time
+
+from harness import (BINARY, CONTINUATION, PING, PONG, TEXT, UPGRADE, ProgramTest, RawStream, frame, get, read_to_end,
+                     wait_until)
+
+
+def drip_until_dropped(tcp, data, interval_s):
+    """Sends a byte at a time, and gives whether the server hung up before the last."""
+    for byte in data:
+        if select.select([tcp], [], [], interval_s)[0]:
+            return True
+        tcp.send(bytes([byte]))
+    return False
+
+
+class Faults(ProgramTest):
+    def assert_holds_nothing(self, server):
+        wait_until(lambda: server.metric("orrery_connections") == 1)  # The one that asks.
+        self.assertEqual((server.metric("orrery_open_gets"), server.metric("orrery_queued_bytes")), (0, 0))
+        self.assert_serves(server)
+
+    def test_a_client_that_vanishes_mid_message_takes_its_work_with_it(self):
+        server = self.serve()
+        for leave in RawStream.vanish, RawStream.__exit__:
+            stream = RawStream(server)
+            stream.send(*map(get, range(4000)))
+            stream.tcp.sendall(frame(get(4000))[:20])
+            stream.receive()
+            leave(stream)
+        self.assert_holds_nothing(server)
+        self.assertLess(server.metric('orrery_generated_total{kind="patch"}'), 500)
+
+    def test_a_request_that_comes_a_byte_a_second_is_dropped_while_others_are_served(self):
+        server = self.serve("--header-timeout-ms", 1500)
+        with server.connect() as tcp:
+            tcp.send(UPGRADE[:1])
+            self.assert_serves(server)
+            self.assertTrue(drip_until_dropped(tcp, UPGRADE[1:20], 1))
+        self.assert_holds_nothing(server)
+
+    def test_a_message_that_comes_a_byte_at_a_time_is_read(self):
+        with RawStream(self.serve()) as stream:
+            self.assertFalse(drip_until_dropped(stream.tcp, frame(get(1)), 0.002))
+            self.assertEqual(stream.receive()[0], BINARY)
+
+    def test_connections_that_say_nothing_or_answer_no_ping_are_dropped(self):
+        server = self.serve("--handshake-timeout-ms", 500, "--ping-interval-ms", 100, "--idle-timeout-ms", 600)
+        with server.connect() as silent, RawStream(server) as deaf:
+            self.assertEqual(read_to_end(silent), b"")
+            self.assertEqual(deaf.receive()[0], PING)
+            self.assertEqual(deaf.receive_close()[0], 1001)
+
+    def test_a_fragmented_message_is_joined_around_a_ping_and_through_a_character(self):
+        text = get(1, note="é").replace("\\u00e9", "é").encode()
+        cut = text.index("é".encode()) + 1
+        with RawStream(self.serve()) as stream:
+            stream.tcp.sendall(frame(text[:5], TEXT, False) + frame("hi", PING) + frame("", CONTINUATION, False) +
+                               frame(text[5:cut], CONTINUATION, False) + frame(text[cut:], CONTINUATION))
+            self.assertEqual(stream.receive(), (PONG, b"hi"))
+            self.assertEqual(stream.receive()[0], BINARY)
+
+    def test_a_message_sent_with_the_handshake_is_not_lost(self):
+        with RawStream(self.serve(), frame(get(1))) as stream:
+            self.assertEqual(stream.receive()[0], BINARY)
+
+    def test_broken_frames_get_their_close_codes(self):
+        server = self.serve()
+        endless = frame("x" * 30_000, TEXT, False) + 3 * frame("x" * 30_000, CONTINUATION, False)
+        unmasked = b"\x81\x02{}"
+        for data, code in (frame(b'{"type":"\xff"}'), 1007), (unmasked, 1002), (frame("", 3), 1002), (endless, 1009):
+            with RawStream(server) as stream:
+                stream.send(*map(get, range(20)))
+                stream.tcp.sendall(data)
+                self.assertEqual(stream.receive_close()[0], code)
+        self.assert_holds_nothing(server)
+
+    def test_a_client_that_stops_reading_costs_a_few_patches_and_is_then_dropped(self):
+        server = self.serve("--write-timeout-ms", 500)
+        with RawStream(server) as stream:
+            stream.send(*map(get, range(4000)))
+            self.assert_holds_nothing(server)
+        self.assertLess(server.metric('orrery_generated_total{kind="patch"}'), 100)
+
+    def test_a_client_that_floods_and_never_reads_its_errors_is_held_back(self):
+        server = self.serve("--write-timeout-ms", 500)
+        with RawStream(server) as stream, self.assertRaises(ConnectionError):
+            for _ in range(1000):
+                stream.tcp.sendall(frame("nonsense") * 10_000)
+        self.assert_holds_nothing(server)
+
+    def test_when_descriptors_run_out_it_neither_spins_nor_stops_accepting(self):
+        server = self.serve(wrapper=["prlimit", "--nofile=40:40"])
+        with RawStream(server) as early, contextlib.ExitStack() as crowd:
+            early.send(get(1))
+            early.receive()
+            for _ in range(60):
+                crowd.enter_context(server.connect())
+            wait_until(lambda: "cannot accept" in server.log())
+            cpu_s = server.cpu_s()
+            time.sleep(0.6)
+            self.assertLess(server.cpu_s() - cpu_s, 0.15)
+            early.send(get(2))
+            self.assertEqual(early.receive()[0], BINARY)
+        self.assert_holds_nothing(server)
+        self.assertEqual(server.log().count("cannot accept"), 1)
+
+    def test_what_is_not_http_or_is_too_large_gets_an_error_and_a_close(self):
+        server = self.serve()
+        post = b"POST /v1/sample/x HTTP/1.1\r\n"
+        for request, status, code in [
+            (b"\x16\x03\x01\x02\x00\x01\x00\r\n\r\n", 400, "bad_message"),
+            (b"GET /" + b"x" * 100_000 + b" HTTP/1.1\r\n\r\n", 431, "too_large"),
+            (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 20_000 + b"\r\n", 431, "too_large"),
+            (post + b"Content-Length: 99999999999\r\n\r\n", 413, "too_large"),
+            (post + b"Transfer-Encoding: chunked\r\n\r\n" + (b"1000\r\n" + b"x" * 4096 + b"\r\n") * 200, 413, "too_large"),
+            (UPGRADE.replace(b"13", b"8").replace(b"keep-alive", b"close"), 400, "bad_message"),
+        ]:
+            with server.connect() as tcp:
+                tcp.sendall(request)
+                head, body = read_to_end(tcp).split(b"\r\n\r\n")
+            self.assertEqual((int(head[9:12]), json.loads(body)["error"]["code"]), (status, code))
+            self.assertIn(b"Orrery-Stamp", head)
+        self.assert_holds_nothing(server)
+
+    def test_a_search_stops_when_its_client_leaves(self):
+        server = self.serve("--max-sky-stars", 10**6)
+        with server.connect() as tcp:
+            tcp.sendall(b"GET /v1/sky?from=g:milky-way/s:SOL&to_mag=9 HTTP/1.1\r\n\r\n")
+            wait_until(lambda: server.metric("orrery_open_searches") == 1)
+            self.assert_serves(server)
+        wait_until(lambda: server.metric("orrery_open_searches") == 0)
+        cpu_s = server.cpu_s()
+        time.sleep(0.5)
+        self.assertLess(server.cpu_s() - cpu_s, 0.2)
+        self.assertLess(server.metric("orrery_cache_bytes"), 100_000)

@@ -1,0 +1,74 @@
+"""Starting, configuring and stopping `orrery serve`."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+
+from harness import PATIENCE_S, PROGRAM, ProgramTest, environment, orrery
+
+DOCS = os.path.join(os.path.dirname(__file__), "../../../docs")
+
+
+def universe_of(server):
+    return json.loads(server.fetch("/v1/universe")[1])
+
+
+class Serve(ProgramTest):
+    def test_a_port_in_use_fails_with_advice_and_the_first_server_goes_on(self):
+        server = self.serve()
+        self.assert_refused(orrery("serve", "--listen", f"127.0.0.1:{server.port}"), 1, str(server.port), "in use", "--listen")
+        self.assertEqual([server.fetch(probe)[0] for probe in ("/healthz", "/readyz", "/")], [200] * 3)
+
+    def test_wrong_flags_exit_with_2_and_say_what_would_be_right(self):
+        for listen in "7420", "127.0.0.1:65536", "127.0.0.1:", "http://127.0.0.1:0", "127.0.0.1:-1":
+            self.assert_refused(orrery("serve", "--listen", listen), 2, "HOST:PORT")
+        self.assert_refused(orrery("serve", "--workers", "0"), 2, "from 1 to")
+        self.assert_refused(orrery("serve", "--max-open-gets", "10"), 2, "4096")
+        self.assert_refused(orrery("serve", "--allow-origin", "game.example"), 2, "https://game.example")
+
+    def test_sigint_and_a_sigterm_during_start_up_exit_with_0(self):
+        server = self.serve()
+        server.process.send_signal(signal.SIGINT)
+        self.assertEqual(server.process.wait(PATIENCE_S), 0)
+
+        pipe = self.folder + "/config"
+        os.mkfifo(pipe)
+        with subprocess.Popen([PROGRAM, "serve", "--listen", "127.0.0.1:0", "--config", pipe], env=environment(),
+                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as starting:
+            with open(pipe, "w"):  # It opens once the server has come to reading its configuration.
+                starting.terminate()
+            self.assertEqual(starting.wait(PATIENCE_S), 0)
+
+    def test_the_workers_follow_the_cores_that_it_may_use(self):
+        server = self.serve(wrapper=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
+        self.assertEqual(server.metric("orrery_workers"), 1)
+
+    def test_flags_override_the_environment_which_overrides_the_file(self):
+        config = self.write("orrery.toml", '\ufeff# Ours\r\nseed = "né"\r\nworkers = 3\r\nMAX_SEARCHES = 5\r\n'
+                            'max-connections = 50\r\nallow_origin = ["https://a.example", "https://b.example"]\r\n'
+                            'private_seed = false\r\nlisten = "127.0.0.1:1"\r\n')
+        server = self.serve("--config", config, "--max-searches", 7, ORRERY_MAX_SEARCHES="6", ORRERY_WORKERS="4")
+        universe = universe_of(server)
+        self.assertEqual((universe["seed"], universe["limits"]["max_connections"], universe["limits"]["max_searches"],
+                          server.metric("orrery_workers")), ("né", 50, 7, 4))
+        self.assertEqual([server.fetch("/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
+
+    def test_a_bad_configuration_names_the_line_and_the_cause(self):
+        for text, *words in [("\nworkerz = 2", "line 2", "did you mean 'workers'"),
+                             ("workers = 0", "line 1", "from 1 to"),
+                             ("workers = [1, 2]", "line 1", "workers"),
+                             ("listen = 127.0.0.1:0", "line 1", "quotes"),
+                             ('{"workers": 2}', "line 1", "TOML"),
+                             ("[server]\nworkers = 2", "section"),
+                             ("private_seed = 'perhaps'", "private-seed"),
+                             ("cache_mb = 1\ncache-mb = 2", "another spelling")]:
+            self.assert_refused(orrery("serve", "--listen", "127.0.0.1:0", "--config", self.write("bad.toml", text)),
+                                1, "bad.toml", *words)
+        self.assert_refused(orrery("serve", "--config", self.folder + "/missing.toml"), 1, "missing.toml")
+
+    def test_the_manual_lists_each_limit_with_its_default(self):
+        with open(DOCS + "/operating.md") as page:
+            rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", page.read(), re.M)
+        self.assertEqual({name: int(value.replace(",", "")) for name, value in rows}, universe_of(self.serve())["limits"])
