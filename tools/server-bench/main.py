@@ -1,0 +1,25 @@
+"""Runs the chosen measurements and prints each figure beside its target."""
+
+import resource
+import sys
+
+import memory
+import speed
+
+MEASUREMENTS = {"cold": speed.cold, "cached": speed.cached, "urgent": speed.urgent, "idle": memory.idle,
+                "stalled": memory.stalled}
+
+
+def main():
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    missed = False
+    for name in sys.argv[1:] or MEASUREMENTS:
+        print(f"== {name}", flush=True)
+        for figure in MEASUREMENTS[name]():
+            print(figure, flush=True)
+            missed |= figure.misses()
+    return int(missed)
+
+
+sys.exit(main())
