@@ -103,7 +103,8 @@ Result<std::unique_ptr<Server>> Server::start(std::shared_ptr<const Universe> un
 
   std::signal(SIGPIPE, SIG_IGN);
   state->workers.add_workers(Lane::content, options.workers);
-  state->workers.add_workers(Lane::search, state->service.search_workers());
+  state->workers.add_workers(Lane::selection, state->service.long_job_workers());
+  state->workers.add_workers(Lane::search, state->service.long_job_workers());
   for (EventLoop& loop : state->loops) state->keep_running.emplace_back(loop.context.get_executor());
   for (EventLoop& loop : state->loops) state->loop_threads.emplace_back(run_event_loop, std::ref(loop));
   return std::unique_ptr<Server>(new Server(std::move(state)));

@@ -80,8 +80,8 @@ Failure Seat::admit_request(std::size_t open_gets, std::int64_t now_ms) {
 }
 
 Claim Seat::claim(Lane lane, std::int32_t priority) const {
-  if (lane == Lane::search) return {{searcher(), &searcher()->search_time}, number_, priority};
-  return {{client_, &client_->content_time}, number_, priority};
+  const std::shared_ptr<Client>& payer = lane == Lane::search ? searcher() : client_;
+  return {{payer, &payer->time_by_lane[static_cast<std::size_t>(lane)]}, number_, priority};
 }
 
 }  // namespace orrery::server

@@ -1,6 +1,7 @@
 // Who is connected, and what each has used. A client is a token's subject, or else a single connection.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -22,8 +23,7 @@ struct Client {
   Budget connections;
   Budget searches;
   RateLimiter requests;
-  Account content_time;
-  Account search_time;
+  std::array<Account, kLaneCount> time_by_lane;
 };
 
 // Clients by name, each made when it is first asked for. Safe across threads.

@@ -17,9 +17,11 @@ struct Scheduler::Job {
   std::atomic<bool> abandoned = false;
 };
 
-Scheduler::Scheduler(Cache& cache, int max_running_searches_per_client)
+Scheduler::Scheduler(Cache& cache, int max_long_jobs_running_per_client)
     : cache_(cache),
-      queues_{{{FairQueue(std::numeric_limits<int>::max()), {}}, {FairQueue(max_running_searches_per_client), {}}}} {}
+      queues_{{{FairQueue(std::numeric_limits<int>::max()), {}},
+               {FairQueue(max_long_jobs_running_per_client), {}},
+               {FairQueue(max_long_jobs_running_per_client), {}}}} {}
 
 Ticket Scheduler::submit(Work work, Claim claim, std::shared_ptr<Inbox> inbox) {
   const Encoding encoding = work.encoding;
@@ -150,9 +152,10 @@ Failure Scheduler::make_form(Job& job, Encoding encoding, Forms& forms) try {
 
 void Scheduler::end_turn(const Turn& turn, std::int64_t cost_us) {
   const std::lock_guard lock(mutex_);
-  queue_of(turn.job->work.lane).order.end_turn(*turn.payer, cost_us);
-  // The client may have been at its cap, with a search that an idle worker passed over.
-  if (turn.job->work.lane == Lane::search) queue_of(Lane::search).has_work.notify_one();
+  const Lane lane = turn.job->work.lane;
+  queue_of(lane).order.end_turn(*turn.payer, cost_us);
+  // The client may have been at its cap, with a job that an idle worker passed over.
+  if (lane != Lane::content) queue_of(lane).has_work.notify_one();
 }
 
 void Scheduler::stop() {

@@ -18,8 +18,10 @@
 
 namespace orrery::server {
 
-// Searches take seconds, so they have workers of their own and never stand in front of a patch.
-enum class Lane : std::uint8_t { content, search };
+// Each lane has workers of its own, so that a long job never stands in front of a patch. A view's selection may take
+// most of a second, and a search several.
+enum class Lane : std::uint8_t { content, selection, search };
+inline constexpr std::size_t kLaneCount = 3;
 
 struct Work {
   // Requests with one key share a job and a place in the cache. An empty key shares neither.
@@ -39,7 +41,8 @@ class Scheduler {
     std::shared_ptr<Account> payer;
   };
 
-  Scheduler(Cache& cache, int max_running_searches_per_client);
+  // The cap holds in each lane of long jobs.
+  Scheduler(Cache& cache, int max_long_jobs_running_per_client);
 
   // One letter comes to `inbox`, unless the request is cancelled first.
   Ticket submit(Work work, Claim claim, std::shared_ptr<Inbox> inbox);
@@ -76,7 +79,7 @@ class Scheduler {
 
   Cache& cache_;
   mutable std::mutex mutex_;
-  std::array<Queue, 2> queues_;
+  std::array<Queue, kLaneCount> queues_;
   std::unordered_map<Ticket, Request> requests_;
   std::unordered_map<std::string_view, std::shared_ptr<Job>> jobs_by_key_;
   Ticket last_ticket_ = 0;

@@ -24,10 +24,10 @@ Service::Service(std::shared_ptr<const Universe> served, ServiceOptions chosen)
       options(std::move(chosen)),
       description(describe_universe(*universe, options)),
       welcome(write_server_message(WelcomeMessage{description})),
-      scheduler(cache, search_workers() / 2) {}
+      scheduler(cache, long_job_workers() / 2) {}
 
 // At least two, since one client may use only half of them.
-int Service::search_workers() const { return std::max(2, options.workers / 2); }
+int Service::long_job_workers() const { return std::max(2, options.workers / 2); }
 
 SharedContent Service::cached(std::string_view key, Encoding encoding) {
   SharedContent content = cache.find(key, encoding);

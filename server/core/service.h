@@ -39,7 +39,8 @@ class Service {
   Service(std::shared_ptr<const Universe> served, ServiceOptions chosen);
 
   bool needs_token() const { return static_cast<bool>(options.check_token); }
-  int search_workers() const;
+  // For each lane but that of content.
+  int long_job_workers() const;
 
   // Null if it is not in the cache.
   SharedContent cached(std::string_view key, Encoding encoding);

@@ -11,9 +11,10 @@ namespace {
 
 // Where cores are short, Linux then gives a search about a tenth of what it gives a patch.
 constexpr int kSearchNiceness = 10;
+constexpr std::array<const char*, kLaneCount> kWorkerNames = {"orrery-worker", "orrery-view", "orrery-search"};
 
 void work_in_lane(Scheduler& scheduler, Lane lane) {
-  pthread_setname_np(pthread_self(), lane == Lane::search ? "orrery-search" : "orrery-worker");
+  pthread_setname_np(pthread_self(), kWorkerNames[static_cast<std::size_t>(lane)]);
   if (lane == Lane::search) {
     const auto thread = static_cast<id_t>(gettid());
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSearchNiceness);

@@ -202,6 +202,7 @@ void Connection::handle(ViewMessage& view, Moment now) {
 void Connection::handle(const ViewCloseMessage& close, Moment) { views().close(close.view); }
 
 void Connection::handle(const HoldMessage& hold, Moment now) {
+  // A long list weighs on the server's memory as many gets do.
   Failure failure = seat_.admit_request(hold.addresses.size(), now.steady_ms);
   if (!failure) failure = views().hold(hold.addresses);
   if (failure) outbox_.push_error(*std::move(failure));

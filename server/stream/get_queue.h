@@ -42,8 +42,15 @@ class GetQueue {
     }
   };
 
+  // Clients choose the ids, and under the standard hash could put them all in one bucket.
+  struct SaltedHash {
+    std::uint32_t salt;
+    std::size_t operator()(std::uint32_t id) const noexcept { return avalanche(id ^ salt); }
+  };
+
   std::set<Waiting> waiting_;
-  std::unordered_map<std::uint32_t, std::set<Waiting>::iterator> by_id_;
+  std::unordered_map<std::uint32_t, std::set<Waiting>::iterator, SaltedHash> by_id_{
+      0, SaltedHash{static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(this))}};
   std::uint64_t arrivals_ = 0;
 };
 

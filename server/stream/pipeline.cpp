@@ -48,7 +48,7 @@ bool Pipeline::is_flowing() const {
 
 bool Pipeline::has_room_for(std::int32_t priority) const {
   if (transfers_.empty()) return true;
-  const bool is_full = transfers_.size() >= kMaxTransfers || service_.queued_bytes.is_spent() ||
+  const bool is_full = transfers_.size() >= kMaxTransfers || service_.queued_bytes.is_low() ||
                        static_cast<std::int64_t>(queued_bytes() + kPatchBytes) > service_.limits.max_queued_bytes;
   if (is_full) return false;
   if (is_flowing()) return true;

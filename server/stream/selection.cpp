@@ -50,7 +50,7 @@ Work selection_work(const Service& service, const ViewMessage& view, std::shared
     std::sort(slot->selection.sorted.begin(), slot->selection.sorted.end());
     return share("");
   };
-  return {"", std::move(select)};
+  return {"", std::move(select), Encoding::raw, Lane::selection};
 }
 
 }  // namespace orrery::server

@@ -1,7 +1,6 @@
 #include "server/stream/views.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace orrery::server {
 namespace {
@@ -93,8 +92,8 @@ Failure Views::discard(const std::vector<std::string>& addresses) {
 
 void Views::begin_selection(View& view) {
   view.is_stale = false;
-  // It goes ahead of the connection's other work, some of which it is about to make needless.
-  const Claim claim = seat_.claim(Lane::content, std::numeric_limits<std::int32_t>::max());
+  // One priority for all, so that a camera that keeps moving cannot shut the connection's other views out.
+  const Claim claim = seat_.claim(Lane::selection, 0);
   view.selecting = service_.scheduler.submit(selection_work(service_, view.camera, view.slot), claim, inbox_);
 }
 

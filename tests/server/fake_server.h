@@ -35,11 +35,12 @@ class FakeServer {
   explicit FakeServer(ServiceOptions options = {}, std::shared_ptr<const Universe> universe = test_universe())
       : service(std::move(universe), with_stand_in(std::move(options))) {}
 
-  // Runs jobs as one worker would, and gives how many there were.
+  // Runs jobs as one worker would, views' selections first, and gives how many there were.
   int work(int most = std::numeric_limits<int>::max(), Lane lane = Lane::content) {
     int count = 0;
     for (; count < most; ++count) {
-      const std::optional<Scheduler::Turn> turn = service.scheduler.take_turn(lane);
+      std::optional<Scheduler::Turn> turn = service.scheduler.take_turn(Lane::selection);
+      if (!turn) turn = service.scheduler.take_turn(lane);
       if (!turn) break;
       service.scheduler.run(*turn);
       service.scheduler.end_turn(*turn, 500);

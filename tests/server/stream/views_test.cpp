@@ -218,6 +218,19 @@ TEST(Views, ThatCannotBeServedGetAnErrorThatNamesThem) {
   EXPECT_FALSE(client.closed);
 }
 
+TEST(Views, AreSelectedApartFromContentAndOneAtATimeForAClient) {
+  FakeServer server;
+  FakeClient client(server);
+  client.send(view_above({1, 2, 3}, 0, 1));
+  client.send(view_above({1, 2, 3}, 0, 2));
+  EXPECT_FALSE(server.service.scheduler.take_turn(Lane::content));
+  EXPECT_TRUE(server.service.scheduler.take_turn(Lane::selection));
+  client.get(1);
+  EXPECT_EQ(server.work(), 1);
+  client.read();
+  EXPECT_THAT(client.ended_ids(), testing::ElementsAre(1));
+}
+
 TEST(Views, RememberABoundedNumberOfAddresses) {
   ServiceOptions options;
   options.limits.max_held_addresses = 150;
