@@ -19,6 +19,7 @@ function(orrery_test name)
 endfunction()
 
 add_test(NAME hidden_inputs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/hidden_inputs_test.sh)
+add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/packages_test.sh)
 
 orrery_test(base LIBRARIES OpenSSL::Crypto SOURCES
   procedural/base/address_test.cpp
