@@ -7,6 +7,8 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_executable(orrery
   bench.cpp
+  bench_catalog.cpp
+  bench_galaxy.cpp
   bench_streaming.cpp
   bench_terrain.cpp
   command.cpp
@@ -24,6 +26,7 @@ add_executable(orrery
   load/summary.cpp
   main.cpp
   map.cpp
+  map_galaxy.cpp
   map_ground.cpp
   ordered_jobs.cpp
   sample.cpp

@@ -19,9 +19,8 @@ struct BenchSection {
 };
 
 constexpr std::array kBenchSections = {
-    BenchSection{"terrain", bench_terrain},
-    BenchSection{"packed", bench_packed},
-    BenchSection{"view", bench_view},
+    BenchSection{"terrain", bench_terrain}, BenchSection{"packed", bench_packed},   BenchSection{"view", bench_view},
+    BenchSection{"galaxy", bench_galaxy},   BenchSection{"catalog", bench_catalog},
 };
 
 // The Moon, Earth, Mars, Europa, Mercury and Titan.

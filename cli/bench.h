@@ -22,6 +22,8 @@ struct BenchReport {
   std::string text;  // For people. It ends in a newline.
 };
 
+Result<BenchReport> bench_catalog(const BenchSetup& setup);
+Result<BenchReport> bench_galaxy(const BenchSetup& setup);
 Result<BenchReport> bench_terrain(const BenchSetup& setup);
 Result<BenchReport> bench_packed(const BenchSetup& setup);
 Result<BenchReport> bench_view(const BenchSetup& setup);

@@ -19,6 +19,7 @@ struct MapFlags {
   std::optional<double> latitude_deg;
   std::optional<double> longitude_deg;
   std::optional<double> across_km;
+  std::optional<double> across_ly;
   std::optional<std::string> band;
   std::optional<double> sun_elevation_deg;
   std::optional<double> exaggeration;
@@ -26,5 +27,7 @@ struct MapFlags {
 
 // Of a body, or of one of its patches.
 Exit draw_ground_map(const Universe& universe, const Address& address, const MapFlags& flags);
+// Of the stars of the galaxy, of a cell, or around a system.
+Exit draw_galaxy_map(const Universe& universe, const Address& address, const MapFlags& flags);
 
 }  // namespace orrery::cli

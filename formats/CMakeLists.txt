@@ -1,4 +1,5 @@
 # Files in and out.
+find_package(Boost 1.81 REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -11,6 +12,9 @@ add_library(orrery_formats STATIC
   csv.cpp
   document_file.cpp
   place_list.cpp
+  galaxy_picture.cpp
+  hr_diagram.cpp
+  lettering.cpp
   png.cpp
   projection.cpp
   sky_picture.cpp
@@ -19,4 +23,4 @@ add_library(orrery_formats STATIC
   text_file.cpp
 )
 orrery_compile_options(orrery_formats)
-target_link_libraries(orrery_formats PUBLIC orrery_procedural PRIVATE PNG::PNG Iconv::Iconv ZLIB::ZLIB)
+target_link_libraries(orrery_formats PUBLIC orrery_procedural PRIVATE PNG::PNG Boost::headers Iconv::Iconv ZLIB::ZLIB)

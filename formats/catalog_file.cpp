@@ -1,7 +1,7 @@
 #include "formats/catalog_file.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "formats/catalog_row.h"
 #include "formats/text_file.h"
@@ -11,6 +11,7 @@ namespace orrery {
 namespace {
 
 constexpr std::size_t kSkipped = static_cast<std::size_t>(-1);
+constexpr std::size_t kShortestRowBytes = 16;  // So that a file of empty lines reserves little.
 
 class CatalogReader {
  public:
@@ -24,7 +25,7 @@ class CatalogReader {
     while (header_.rows.next()) {
       Result<CatalogRow> row = reader_.read();
       if (!row) return row.error();
-      if (Failure failure = add(*std::move(row))) return *failure;
+      if (Failure failure = add(*row)) return *failure;
     }
     if (rows_by_id_.empty())
       return Error{ErrorCode::bad_message, "line " + header_line + ": no star follows the header"};
@@ -53,7 +54,7 @@ class CatalogReader {
                             "duplicate id " + in_quotes(id) + ": line " + std::to_string(earlier_line) + " has it too");
   }
 
-  Failure add(CatalogRow row) {
+  Failure add(CatalogRow& row) {
     if (row.use == CatalogRow::Use::header) return std::nullopt;
     const bool kept = row.use == CatalogRow::Use::star;
     const Place place = {header_.rows.line(), kept ? file_.stars.size() : kSkipped};
@@ -84,7 +85,7 @@ class CatalogReader {
     }
     for (const std::size_t index : sharing)
       file_.stars[companions_[index].place.star].id = "HYG" + companions_[index].own_id;
-    std::unordered_map<std::string_view, std::size_t> lines;
+    boost::unordered_flat_map<std::string_view, std::size_t> lines;
     lines.reserve(numbered_lines_.size());
     for (const Place& place : numbered_lines_) {
       const std::string& id = file_.stars[place.star].id;
@@ -114,7 +115,7 @@ class CatalogReader {
   CatalogHeader header_;
   CatalogRowReader reader_;
   CatalogFile file_;
-  std::unordered_map<std::string, Place> rows_by_id_;
+  boost::unordered_flat_map<std::string, Place> rows_by_id_;
   std::vector<Companion> companions_;
   std::vector<Place> numbered_lines_;  // Of the stars whose id is not the file's own.
   std::size_t skipped_ = 0;
@@ -127,8 +128,10 @@ Result<CatalogFile> read_catalog(std::string_view text, const std::string& sourc
   const std::string file = in_quotes(source, 400);
   Result<CatalogHeader> header = find_catalog_header(text);
   if (!header) return Error{header.error().code, file + ", " + header.error().message};
-  const auto lines = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
-  Result<CatalogFile> catalog = CatalogReader(*std::move(header), std::min(lines, kMaxCatalogStars)).read();
+  std::size_t lines = 1;
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++lines;
+  Result<CatalogFile> catalog =
+      CatalogReader(*std::move(header), std::min({lines, text.size() / kShortestRowBytes, kMaxCatalogStars})).read();
   if (!catalog) return Error{catalog.error().code, file + ", " + catalog.error().message};
   if (catalog->warning) catalog->warning = file + ": " + *catalog->warning;
   return catalog;

@@ -16,9 +16,10 @@ constexpr double kOnlyTheSunBelowMag = -20;
 
 // What spreadsheets, databases and people write for a value that is not known.
 bool means_unknown(std::string_view cell) {
-  constexpr std::string_view kMarks[] = {"NA",   "N/A",  "n/a",  "na",  "NaN", "nan", "NAN", "null", "NULL",
-                                         "None", "none", "#N/A", "\\N", "-",   "--",  "?",   "—",    "–"};
-  return cell.size() <= 4 && std::find(std::begin(kMarks), std::end(kMarks), cell) != std::end(kMarks);
+  static constexpr std::string_view kMarks[] = {"NA",   "N/A",  "n/a",  "na",  "NaN", "nan", "NAN", "null", "NULL",
+                                                "None", "none", "#N/A", "\\N", "-",   "--",  "?",   "—",    "–"};
+  const bool possible = !cell.empty() && cell.size() <= 4 && (cell.back() < '0' || cell.back() > '9');
+  return possible && std::find(std::begin(kMarks), std::end(kMarks), cell) != std::end(kMarks);
 }
 
 bool all_digits(std::string_view text) {
@@ -50,11 +51,10 @@ std::string_view CatalogRowReader::cell(Column column) const {
 
 // Each run of white space becomes one space.
 std::string CatalogRowReader::text(Column column) {
-  std::string tidy;
-  for (const char c : cell(column)) {
-    const bool blank = c == ' ' || c == '\t' || c == '\r' || c == '\n';
-    if (!blank || !tidy.ends_with(' ')) tidy += blank ? ' ' : c;
-  }
+  std::string tidy(cell(column));
+  std::replace_if(
+      tidy.begin(), tidy.end(), [](char c) { return c == '\t' || c == '\r' || c == '\n'; }, ' ');
+  tidy.erase(std::unique(tidy.begin(), tidy.end(), [](char a, char b) { return a == ' ' && b == ' '; }), tidy.end());
   if (tidy.size() > kMaxNameBytes) complain(column, "a text is at most " + std::to_string(kMaxNameBytes) + " bytes");
   return tidy;
 }
@@ -62,7 +62,7 @@ std::string CatalogRowReader::text(Column column) {
 // A spreadsheet may have made 71683.0 of it.
 std::string CatalogRowReader::whole_number(Column column) {
   std::string id = text(column);
-  const std::size_t mark = id.find_first_of(".,");
+  const std::size_t mark = id.ends_with('0') ? id.find_first_of(".,") : std::string::npos;
   if (mark != std::string::npos && all_digits(id.substr(0, mark)) && id.size() - mark <= 3 &&
       id.find_first_not_of('0', mark + 1) == std::string::npos) {
     id.erase(mark);
@@ -73,6 +73,9 @@ std::string CatalogRowReader::whole_number(Column column) {
 std::optional<double> CatalogRowReader::number(Column column) {
   const std::string_view written = cell(column);
   if (written.empty()) return std::nullopt;
+  if (decimal_mark_ == '.') {
+    if (const std::optional<double> plain = parse_decimal(written)) return plain;
+  }
   const std::size_t last_mark = written.find_last_of(".,");
   const char own_mark = last_mark == std::string_view::npos ? '.' : written[last_mark];
   std::optional<double> value = read_local_number(written, decimal_mark_.value_or(own_mark));

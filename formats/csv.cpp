@@ -34,10 +34,11 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 }  // namespace
 
 std::string_view CsvRows::read_until(char separator) {
-  const std::size_t start = offset_;
-  while (offset_ < text_.size() && text_[offset_] != separator && text_[offset_] != '\n' && text_[offset_] != '\r')
-    ++offset_;
-  return text_.substr(start, offset_ - start);
+  const char* const first = text_.data() + offset_;
+  const char* const last = std::find_if(first, text_.data() + text_.size(),
+                                        [separator](char c) { return c == separator || c == '\n' || c == '\r'; });
+  offset_ += static_cast<std::size_t>(last - first);
+  return {first, static_cast<std::size_t>(last - first)};
 }
 
 std::string_view CsvRows::read_quoted() {
@@ -87,9 +88,6 @@ bool CsvRows::next() {
 }
 
 std::optional<double> read_local_number(std::string_view cell, char decimal_mark) {
-  if (decimal_mark == '.') {
-    if (const std::optional<double> plain = parse_decimal(cell)) return plain;
-  }
   std::string text(cell);
   replace_all(text, kMinusSign, "-");
   for (const std::string_view space : {kNoBreakSpace, kNarrowSpace, kApostrophe}) replace_all(text, space, " ");

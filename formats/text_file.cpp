@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <system_error>
@@ -39,13 +40,30 @@ Result<std::string> convert_to_utf8(std::string bytes, const char* encoding) {
                                            " is neither UTF-8 nor " + encoding + "; save the file as UTF-8"};
 }
 
+// Looks closely only at the blocks that are not plain ASCII, each taken to the end of its last character.
+bool is_utf8(std::string_view bytes) {
+  constexpr std::size_t kBlockBytes = 256;
+  constexpr std::uint64_t kHighBits = 0x8080808080808080;
+  while (!bytes.empty()) {
+    std::size_t size = std::min(bytes.size(), kBlockBytes);
+    while (size < bytes.size() && (bytes[size] & 0xc0) == 0x80) ++size;
+    std::array<std::uint64_t, kBlockBytes / 8> words{};
+    std::memcpy(words.data(), bytes.data(), std::min(size, kBlockBytes));
+    std::uint64_t bits = size > kBlockBytes ? kHighBits : 0;
+    for (const std::uint64_t word : words) bits |= word;
+    if ((bits & kHighBits) != 0 && find_invalid_utf8(bytes.substr(0, size))) return false;
+    bytes.remove_prefix(size);
+  }
+  return true;
+}
+
 // Null for UTF-8. A file without a mark starts with ASCII, whose zero bytes tell.
 const char* encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
   if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
   if (bytes.starts_with("\xff\xfe") || (bytes.size() >= 2 && bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
   if (bytes.starts_with("\xfe\xff") || (bytes.size() >= 2 && bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
-  return find_invalid_utf8(bytes) ? "WINDOWS-1252" : nullptr;
+  return is_utf8(bytes) ? nullptr : "WINDOWS-1252";
 }
 
 }  // namespace

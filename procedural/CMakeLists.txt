@@ -7,6 +7,7 @@ set_target_properties(orrery_procedural PROPERTIES POSITION_INDEPENDENT_CODE ON 
 target_sources(orrery_procedural PRIVATE
   atlas.cpp
   published.cpp
+  record_text.cpp
   rounding.cpp
   stamp.cpp
   universe.cpp

@@ -55,7 +55,8 @@ Galaxy Atlas::build_galaxy() const {
   named.reserve(1 + catalog_systems_.size());
   for (const Components& components : catalog_systems_) {
     const CatalogStar& primary = inputs_.catalog[components.front()];
-    named.push_back({primary.id, display_name(primary), position_ly_of(primary), star_of(primary, primary, field)});
+    const Vec3 position_ly = position_ly_of(primary);
+    named.push_back({primary.id, display_name(primary), position_ly, star_of(primary, position_ly, field)});
   }
   for (const Json::Member& entry : members_of(inputs_.document["systems"])) named.push_back(listing_of(entry));
   for (NamedSystem& system : named) {

@@ -1,9 +1,12 @@
 #include "procedural/published.h"
 
+#include <algorithm>
+
 #include "procedural/base/json_writer.h"
 #include "procedural/base/sha256.h"
 #include "procedural/base/text.h"
 #include "procedural/document/document.h"
+#include "procedural/record_text.h"
 #include "procedural/stamp.h"
 
 namespace orrery {
@@ -14,16 +17,22 @@ constexpr int kPublishedVersion = 1;
 constexpr std::size_t kPublishedKeys = 7;
 constexpr std::size_t kTextColumns = 6;
 constexpr std::size_t kColumns = 11;
+constexpr std::size_t kUsualRowBytes = 96;
 
-void write_row(JsonWriter& json, const CatalogStar& star) {
-  json.begin_array().value(star.id).value(star.name).value(star.designation).value(star.other_ids);
-  json.value(star.spectral_type).value(star.group);
-  json.value(star.ra_deg)
-      .value(star.dec_deg)
-      .value(star.distance_pc)
-      .value(star.mag)
-      .value(star.color_index)
-      .end_array();
+// With commas between the rows.
+std::string rows_text(std::span<const CatalogStar> stars) {
+  RecordText out(kUsualRowBytes * stars.size());
+  for (const CatalogStar& star : stars) {
+    out.put("[");
+    for (const std::string* text :
+         {&star.id, &star.name, &star.designation, &star.other_ids, &star.spectral_type, &star.group})
+      out.string(*text).put(",");
+    out.number(star.ra_deg).put(",").number(star.dec_deg).put(",").number(star.distance_pc);
+    for (const std::optional<double>& value : {star.mag, star.color_index})
+      value ? out.put(",").number(*value) : out.put(",null");
+    out.put("],");
+  }
+  return out.close("").take();
 }
 
 std::optional<CatalogStar> read_row(std::span<const Json> cells) {
@@ -56,9 +65,8 @@ Error damaged(const std::string& complaint) {
 
 std::string write_published(const UniverseInputs& inputs, const std::string& stamp) {
   JsonWriter json;
-  json.begin_object().key("catalog").begin_array();
-  for (const CatalogStar& star : inputs.catalog) write_row(json, star);
-  inputs.document.write(json.end_array().key("document"));
+  json.begin_object().key("catalog").begin_array().canonical(rows_text(inputs.catalog)).end_array();
+  inputs.document.write(json.key("document"));
   generation_json().write(json.member("format", kPublishedFormat).key("generation"));
   json.member("seed", inputs.seed).member("stamp", stamp).member("version", kPublishedVersion);
   return json.end_object().take();
@@ -99,12 +107,9 @@ Result<Published> read_published(std::string_view text) {
 std::string catalog_sha256(std::span<const CatalogStar> catalog) {
   Sha256 hash;
   hash.add("[");
-  for (const CatalogStar& star : catalog) {
-    JsonWriter json;
-    json.reserve(128);
-    write_row(json, star);
-    hash.add(&star == catalog.data() ? "" : ",").add(json.take());
-  }
+  constexpr std::size_t kRowsAtOnce = 1024;
+  for (std::size_t done = 0; done < catalog.size(); done += kRowsAtOnce)
+    hash.add(done == 0 ? "" : ",").add(rows_text(catalog.subspan(done, std::min(kRowsAtOnce, catalog.size() - done))));
   return hash.add("]").hex();
 }
 

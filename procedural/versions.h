@@ -13,10 +13,10 @@ struct GeneratorVersion {
 };
 
 inline constexpr std::array<GeneratorVersion, 5> kGeneratorVersions = {{
-    {"galaxy", 1},        // Cells, and the systems that they list.
-    {"galaxy-field", 1},  // Density, age, metallicity and dust by place; the galaxy's record.
+    {"galaxy", 2},        // Cells, and the systems that they list.
+    {"galaxy-field", 2},  // Density, age, metallicity and dust by place; the galaxy's record.
     {"photometry", 1},    // Magnitudes, colours and dimming.
-    {"system", 1},        // Stars, bodies and their records.
+    {"system", 2},        // Stars, bodies and their records.
     {"terrain", 2},       // Patches, point queries and props.
 }};
 

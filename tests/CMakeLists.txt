@@ -34,6 +34,26 @@ orrery_test(base LIBRARIES OpenSSL::Crypto SOURCES
 )
 orrery_test(selftest LIBRARIES orrery_selftest SOURCES cli/seed_test.cpp cli/selftest_test.cpp selftest/vectors_test.cpp)
 add_dependencies(selftest_test orrery)
+orrery_test(galaxy LIBRARIES orrery_formats SOURCES
+  procedural/document/document_test.cpp
+  procedural/galaxy/catalog_test.cpp
+  procedural/galaxy/cell_test.cpp
+  procedural/galaxy/census_test.cpp
+  procedural/galaxy/field_test.cpp
+  procedural/search/find_test.cpp
+  procedural/search/sky_test.cpp
+  procedural/star/star_test.cpp
+  procedural/system/sol_test.cpp
+  procedural/system/system_test.cpp
+  procedural/universe_test.cpp
+)
+orrery_test(universe_files LIBRARIES orrery_formats orrery_server SOURCES
+  cli/universe_commands_test.cpp
+  formats/catalog_file_test.cpp
+  formats/document_file_test.cpp
+  formats/star_pictures_test.cpp
+)
+add_dependencies(universe_files_test orrery)
 orrery_test(packed LIBRARIES orrery_protocol SOURCES protocol/packed_test.cpp)
 orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   protocol/messages_test.cpp

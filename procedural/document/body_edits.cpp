@@ -36,7 +36,7 @@ void take_orbit_elements(Orbit& orbit, const Json& facts) {
 
 // Leans the pole toward or away from the orbit's, and keeps the direction of the lean.
 void lean(Body& body, double tilt_deg) {
-  const Vec3 normal = rotated(orbit_axes(body.orbit), {0, 1, 0});
+  const Vec3 normal = orbit_normal(body.orbit);
   const Vec3 axis = rotated(body.spin.orientation, {0, body.spin.period_s < 0 ? -1.0 : 1.0, 0});
   const Vec3 across = cross(normal, axis);
   const Vec3 hinge = length(across) > 1e-9 ? normalized(across) : east_of(normal);
@@ -178,9 +178,10 @@ Failure override_body(System& system, Body& body, const Json& facts, const std::
   if (const std::optional<std::string> complaint = contradiction_in(body, facts))
     return document_error(place, *complaint);
 
-  for (Body& changed : system.bodies) {
-    if (changed.id == body.id || changed.id.parent() == body.id) derive_facts(changed, system.central_mass_kg(changed));
-  }
+  // Its moons keep their periods, even if its mass has changed: an override moves no other body.
+  if (!facts["mass_kg"].is_null() || !facts["orbit"]["a_m"].is_null())
+    derive_from_masses(body, system.central_mass_kg(body));
+  derive_facts(body);
   if (const std::optional<std::string> complaint = collision_of(system, body)) return document_error(place, *complaint);
   return std::nullopt;
 }

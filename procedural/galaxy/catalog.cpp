@@ -1,7 +1,7 @@
 #include "procedural/galaxy/catalog.h"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 #include "procedural/base/text.h"
 #include "procedural/galaxy/bands.h"
@@ -32,6 +32,32 @@ std::optional<std::string> complaint_about(const CatalogStar& star) {
   if (!kCatalogMags.holds(star.mag.value_or(0))) return "the magnitude is out of range";
   if (!kColorIndices.holds(star.color_index.value_or(0))) return "the colour index is out of range";
   return std::nullopt;
+}
+
+// Stars are large, so small keys are sorted, and each star is then moved once, along the cycles of the order.
+void sort_by_id(std::vector<CatalogStar>& stars) {
+  struct Key {
+    std::uint64_t head;  // The id's first bytes, which settle most comparisons.
+    std::size_t index;
+  };
+  std::vector<Key> keys(stars.size());
+  for (std::size_t i = 0; i < stars.size(); ++i) {
+    keys[i].index = i;
+    for (std::size_t at = 0; at < sizeof(Key::head); ++at)
+      keys[i].head = keys[i].head << 8 | (at < stars[i].id.size() ? static_cast<unsigned char>(stars[i].id[at]) : 0U);
+  }
+  std::stable_sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {
+    return a.head != b.head ? a.head < b.head : stars[a.index].id < stars[b.index].id;
+  });
+  for (std::size_t start = 0; start < stars.size(); ++start) {
+    if (keys[start].index == start) continue;
+    CatalogStar first = std::move(stars[start]);
+    std::size_t hole = start;
+    for (; keys[hole].index != start; hole = std::exchange(keys[hole].index, hole))
+      stars[hole] = std::move(stars[keys[hole].index]);
+    keys[hole].index = hole;
+    stars[hole] = std::move(first);
+  }
 }
 
 Vec3 equatorial_direction(const CatalogStar& star) {
@@ -74,21 +100,12 @@ Failure make_canonical(std::vector<CatalogStar>& stars) {
     return Error{ErrorCode::too_large, "the catalog has " + std::to_string(stars.size()) + " stars; the limit is " +
                                            std::to_string(kMaxCatalogStars)};
   }
-  // Stars are large, so their indices are sorted, and each star is moved once.
-  std::vector<std::uint32_t> order(stars.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return stars[a].id < stars[b].id; });
-  std::vector<CatalogStar> sorted;
-  sorted.reserve(stars.size());
-  for (const std::uint32_t index : order) {
-    std::optional<std::string> complaint = complaint_about(stars[index]);
-    if (!sorted.empty() && sorted.back().id == stars[index].id) complaint = "two stars have this id";
-    if (complaint)
-      return Error{ErrorCode::bad_message, "catalog star " + in_quotes(stars[index].id) + ": " + *complaint};
-    sorted.push_back(std::move(stars[index]));
+  sort_by_id(stars);
+  for (std::size_t i = 0; i < stars.size(); ++i) {
+    const std::optional<std::string> complaint =
+        i > 0 && stars[i - 1].id == stars[i].id ? "two stars have this id" : complaint_about(stars[i]);
+    if (complaint) return Error{ErrorCode::bad_message, "catalog star " + in_quotes(stars[i].id) + ": " + *complaint};
   }
-  stars = std::move(sorted);
   return std::nullopt;
 }
 

@@ -53,8 +53,7 @@ double separation_m(const CatalogStar& primary, CatalogStar companion) {
 
 }  // namespace
 
-Star star_of(const CatalogStar& star, const CatalogStar& place, const GalaxyField& field) {
-  const Vec3 position_ly = position_ly_of(place);
+Star star_of(const CatalogStar& star, Vec3 position_ly, const GalaxyField& field) {
   const double extinction_mag = field.extinction_mag(kSolPositionLy, position_ly);
   const double dimming_mag = apparent_mag(0, length(position_ly - kSolPositionLy), extinction_mag);
   const std::optional<SpectralReading> reading = read_spectral_type(star.spectral_type);
@@ -114,7 +113,7 @@ SystemOutline outline_of(std::span<const CatalogStar> stars, const Components& c
   outline.known.name = display_name(primary);
   outline.known.position_ly = position_ly_of(primary);
   for (const std::uint32_t index : components) {
-    Star star = star_of(stars[index], primary, field);
+    Star star = star_of(stars[index], outline.known.position_ly, field);
     if (index != components.front()) {
       outline.separations_m.push_back(separation_m(primary, stars[index]));
       if (star.name == outline.known.name) star.name.clear();

@@ -6,8 +6,8 @@
 
 namespace orrery {
 
-// Seen from Sol through the field's dust, it has the catalog's magnitude. `place` is its system's primary.
-Star star_of(const CatalogStar& star, const CatalogStar& place, const GalaxyField& field);
+// Seen from Sol through the field's dust, it has the catalog's magnitude. It is put at its system's position.
+Star star_of(const CatalogStar& star, Vec3 position_ly, const GalaxyField& field);
 
 SystemOutline outline_of(std::span<const CatalogStar> stars, const Components& components, const GalaxyField& field,
                          Seed system_seed);

@@ -21,9 +21,9 @@ std::array<Disc, 4> discs_of(const GalaxyShape& shape) {
   const double unit = shape.density * kPerCubicParsec;
   const double length = shape.disc_length_ly;
   const double height = shape.disc_height_ly;
-  return {{{0.0022 * unit, 1.3 * length, 0.17 * height, 8, 0, true},
-           {0.02 * unit, 1.15 * length, 0.42 * height, 2.4, 0, true},
-           {0.054 * unit, length, height, 1.35, 0, false},
+  return {{{0.0021 * unit, 1.3 * length, 0.17 * height, 8, 0, true},
+           {0.0215 * unit, 1.15 * length, 0.42 * height, 2.4, 0, true},
+           {0.055 * unit, length, height, 1.35, 0, false},
            {0.008 * unit, length * 36 / 26, 3 * height, 1, 0, false}}};
 }
 
@@ -80,7 +80,7 @@ double mean_thinning(double from_y_ly, double to_y_ly, double height_ly) {
 GalaxyField::GalaxyField(const GalaxyShape& shape, Seed galaxy_seed)
     : shape_(shape),
       discs_(discs_of(shape)),
-      dust_{kLocalDustMagPerLy * shape.dust, 1.5 * shape.disc_length_ly, shape.disc_height_ly / 3, 4, 0.14, true},
+      dust_{kLocalDustMagPerLy * shape.dust, 0.9 * shape.disc_length_ly, shape.disc_height_ly / 3, 6, 0.16, true},
       halo_{0.14 * shape.density * kPerCubicParsec, {3000, 0.64 * 3000, 3000}},
       bulge_{4.6 * shape.density * shape.bulge * kPerCubicParsec, {2900, 850, 1100}},
       bar_(direction_at(0, (180 - shape.bar_angle_deg) * math::kRadiansPerDegree)),

@@ -30,9 +30,7 @@ Galaxy::Galaxy(const GalaxyField& field, Seed galaxy_seed, std::vector<NamedSyst
   std::vector<std::pair<CellId, NamedSystem*>> places;
   places.reserve(named.size());
   for (NamedSystem& system : named) places.emplace_back(cell_of(system.position_ly, system.primary), &system);
-  std::stable_sort(places.begin(), places.end(), [](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : a.second->id < b.second->id;
-  });
+  std::stable_sort(places.begin(), places.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
   named_.reserve(named.size());
   named_cells_.reserve(named.size());
   for (const auto& [cell, system] : places) {

@@ -42,7 +42,7 @@ class Galaxy {
 
   const GalaxyField& field() const { return field_; }
   const Completeness& completeness() const { return completeness_; }
-  // In order of their cells, and within one of their ids.
+  // In order of their cells, and within one in the order given.
   const std::vector<NamedSystem>& named() const { return named_; }
 
   // The band must exist. The named systems come first, and then the generated ones by ordinal.

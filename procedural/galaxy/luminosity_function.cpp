@@ -16,6 +16,11 @@ constexpr int kMassSteps = 360;
 // Across one step in mass, a dwarf's luminosity changes as this power of it. The scatter hides the steps.
 constexpr double kLuminosityPerMass = 3.5;
 
+// Spin, spots and helium, none of which a track knows.
+constexpr double kTemperatureScatter = 0.018;
+// The other white dwarfs are outshone by a companion, and are drawn as that star's.
+constexpr double kWhiteDwarfPrimaryShare = 0.62;
+
 // Kroupa 2001: stars per unit of log mass, in three power laws.
 double kroupa(double mass_suns) {
   if (mass_suns < 0.08) return math::pow(mass_suns / 0.08, 0.7);
@@ -26,7 +31,7 @@ double kroupa(double mass_suns) {
 // Kroupa's function counts every star, and the light ones are often companions, which their systems draw. The share
 // that is left as primaries is tuned to the census within 10 parsecs.
 double primary_share(double mass_suns) {
-  return math::mix(0.3, 1, math::smoothstep(math::log(0.04), math::log(0.9), math::log(mass_suns)));
+  return math::mix(0.25, 1, math::smoothstep(math::log(0.07), math::log(1.0), math::log(mass_suns)));
 }
 
 // The part of one stage of one track that lies within a band and within a population's ages.
@@ -50,14 +55,15 @@ class LuminosityFunction {
     log_floors_.front() = -1e3;
     log_floors_.back() = 1e3;
     brightest_mags.fill(kDarkMag);
-    double total = 0;
     for (int step = 0; step < kMassSteps; ++step) {
       const double mass_suns = kLightestBodySuns * math::exp((step + 0.5) * log_mass_step);
       const double weight = kroupa(mass_suns) * primary_share(mass_suns);
-      total += weight;
-      for (const Stage& stage : track_of(mass_suns)) add(stage, weight);
+      for (const Stage& stage : track_of(mass_suns))
+        add(stage, stage.kind == StarKind::white_dwarf ? kWhiteDwarfPrimaryShare * weight : weight);
     }
     for (auto& population : tables) {
+      double total = 0;
+      for (const BandTable& table : population) total += table.share;
       for (BandTable& table : population) finish(table, total);
     }
   }
@@ -150,10 +156,12 @@ DrawnPrimary draw_primary(Stream& stream, Population population, int band, doubl
   const double progress = stream.uniform(stretch.from_progress, stretch.to_progress);
   const double extra_mass = stream.uniform(-0.5, 0.5) * function.log_mass_step;
 
+  const double warming = stream.uniform(-1, 1) * kTemperatureScatter;
   const double scatter = stage.kind == StarKind::main_sequence ? kLuminosityPerMass * extra_mass : 0;
   const double luminosity_w =
       math::exp(math::mix(stage.from_log_luminosity, stage.to_log_luminosity, progress) + scatter);
-  return {star_in(stage, progress, stage.mass_suns * (1 + extra_mass), kept_in_band(luminosity_w, band), metallicity),
+  return {star_in(stage, progress, stage.mass_suns * (1 + extra_mass), kept_in_band(luminosity_w, band),
+                  metal_warming(stage, metallicity) + warming),
           significant(math::mix(stage.from_yr, stage.to_yr, progress), 4)};
 }
 

@@ -18,7 +18,7 @@ struct DrawnPrimary {
   double age_yr;
 };
 
-// Takes three draws. The band's share must not be 0.
+// Takes four draws. The band's share must not be 0.
 DrawnPrimary draw_primary(Stream& stream, Population population, int band, double metallicity);
 
 }  // namespace orrery

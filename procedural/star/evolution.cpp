@@ -174,12 +174,14 @@ std::vector<Stage> track_of(double birth_mass_suns) {
   return track.take();
 }
 
-StarState star_in(const Stage& stage, double progress, double mass_suns, double luminosity_w, double metallicity) {
+double metal_warming(const Stage& stage, double metallicity) {
+  return stage.kind == StarKind::main_sequence || stage.kind == StarKind::giant ? kWarmingPerDex * metallicity : 0;
+}
+
+StarState star_in(const Stage& stage, double progress, double mass_suns, double luminosity_w, double warming) {
   if (stage.kind == StarKind::black_hole) return black_hole(mass_suns * kSunMassKg);
-  const bool burns = stage.kind == StarKind::main_sequence || stage.kind == StarKind::giant;
   const double log_temperature = math::mix(stage.from_log_temperature, stage.to_log_temperature, progress);
-  return shining_star(stage.kind, mass_suns * kSunMassKg, luminosity_w,
-                      math::exp(log_temperature + (burns ? kWarmingPerDex * metallicity : 0)));
+  return shining_star(stage.kind, mass_suns * kSunMassKg, luminosity_w, math::exp(log_temperature + warming));
 }
 
 StarState evolved_star(double birth_mass_suns, double age_yr, double metallicity) {
@@ -189,7 +191,7 @@ StarState evolved_star(double birth_mass_suns, double age_yr, double metallicity
   const Stage& stage = track[index];
   const double progress = math::clamp((age_yr - stage.from_yr) / (stage.to_yr - stage.from_yr), 0, 1);
   const double luminosity_w = math::exp(math::mix(stage.from_log_luminosity, stage.to_log_luminosity, progress));
-  return star_in(stage, progress, stage.mass_suns, luminosity_w, metallicity);
+  return star_in(stage, progress, stage.mass_suns, luminosity_w, metal_warming(stage, metallicity));
 }
 
 }  // namespace orrery

@@ -28,9 +28,11 @@ struct Stage {
 // From birth to at least `kOldestStarYr`, without a gap.
 std::vector<Stage> track_of(double birth_mass_suns);
 
-// `progress` runs from 0 to 1 along the stage, and `metallicity` is [Fe/H]. The luminosity is given, since the caller
-// may scatter or bound it.
-StarState star_in(const Stage& stage, double progress, double mass_suns, double luminosity_w, double metallicity);
+// What a metallicity, [Fe/H], adds to the logarithm of the temperature.
+double metal_warming(const Stage& stage, double metallicity);
+
+// `progress` runs from 0 to 1 along the stage. The rest is given, since the caller may scatter or bound it.
+StarState star_in(const Stage& stage, double progress, double mass_suns, double luminosity_w, double warming);
 
 StarState evolved_star(double birth_mass_suns, double age_yr, double metallicity);
 

@@ -10,6 +10,7 @@ namespace {
 constexpr std::array<double, kGasNames.size()> kMolarMassesKg = {0.0023, 0.028, 0.02897, 0.044, 0.018, 0.044};
 
 constexpr int kPeriodDigits = 9;
+constexpr int kOrientationPlaces = 12;
 
 void derive_air(Body& body) {
   Air& air = body.air;
@@ -28,16 +29,22 @@ double air_density_kg_m3(const Body& body, double altitude_m) {
   return body.air.pressure_pa > 0 ? body.air.density_kg_m3 * math::exp(-altitude_m / body.air.scale_height_m) : 0;
 }
 
-void derive_facts(Body& body, double central_mass_kg) {
+void derive_from_masses(Body& body, double central_mass_kg) {
   Orbit& orbit = body.orbit;
   orbit.period_s =
       significant(body.period_ratio * kepler_period_s(orbit.a_m, central_mass_kg + body.mass_kg), kPeriodDigits);
   // Laplace's sphere. A pebble close to its planet would otherwise have one smaller than itself.
-  body.sphere_of_influence_m =
-      significant(math::max(orbit.a_m * math::pow(body.mass_kg / central_mass_kg, 0.4), 1.5 * body.widest_radius_m()));
+  body.sphere_of_influence_m = significant(
+      math::max(orbit.a_m * math::exp(0.4 * math::log(body.mass_kg / central_mass_kg)), 1.5 * body.widest_radius_m()));
+}
 
+void derive_facts(Body& body) {
+  const Orbit& orbit = body.orbit;
   Spin& spin = body.spin;
-  const double alignment = dot(rotated(spin.orientation, {0, 1, 0}), rotated(orbit_axes(orbit), {0, 1, 0}));
+  const Quat exact = spin.orientation;
+  spin.orientation = {to_places(exact.x, kOrientationPlaces), to_places(exact.y, kOrientationPlaces),
+                      to_places(exact.z, kOrientationPlaces), to_places(exact.w, kOrientationPlaces)};
+  const double alignment = dot(rotated(spin.orientation, {0, 1, 0}), orbit_normal(orbit));
   if (spin.locked) spin.period_s = alignment < 0 ? -orbit.period_s : orbit.period_s;
   spin.tilt_deg = to_places(math::acos(spin.period_s < 0 ? -alignment : alignment) / math::kRadiansPerDegree, 3);
   derive_air(body);

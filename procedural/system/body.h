@@ -89,9 +89,10 @@ inline std::string_view liquid_name(Liquid liquid) { return kLiquidNames[static_
 double gravity_m_s2(const Body& body);
 double air_density_kg_m3(const Body& body, double altitude_m);
 
-// Works out the facts that follow from the others: the period, a locked spin's, the tilt, the sphere of influence, and
-// the air's density and height. `central_mass_kg` is that of what it goes round.
-void derive_facts(Body& body, double central_mass_kg);
+// Works out the period and the sphere of influence. `central_mass_kg` is that of what it goes round.
+void derive_from_masses(Body& body, double central_mass_kg);
+// Works out the rest that follows from other facts: a locked spin's period, the tilt, and the air's density and height.
+void derive_facts(Body& body);
 
 // The orientation at time 0 of a body that keeps +X toward what it goes round.
 Quat locked_orientation(const Orbit& orbit);

@@ -11,8 +11,11 @@ constexpr std::array<double, 4> kLooseDensitiesKgM3 = {4900, 3200, 2200, 1450};
 constexpr double kRubbleBelowKg = 1e19;  // Lighter bodies are a third empty.
 constexpr double kJovianAboveEarths = 50;
 
-// Fitted to the Moon, Mars, Earth and Chen and Kipping's rocky planets.
-double squeeze(double mass_kg) { return 1 + 0.72 * math::pow(mass_kg / kEarthMassKg, 0.45); }
+// Fitted to the Moon, Mars, Earth and Chen and Kipping's rocky planets. The power of the mass is 7/16.
+double squeeze(double mass_kg) {
+  const double root = math::sqrt(mass_kg / kEarthMassKg);
+  return 1 + 0.72 * root / math::sqrt(math::sqrt(math::sqrt(root)));
+}
 
 double sphere_radius_m(double mass_kg, double density_kg_m3) {
   return math::cbrt(mass_kg / (4.0 / 3 * math::kPi * density_kg_m3));
@@ -20,7 +23,7 @@ double sphere_radius_m(double mass_kg, double density_kg_m3) {
 
 Makeup draw_makeup(Stream& stream, const Body& body, const Surroundings& surroundings) {
   // A core holds on to hydrogen from a few Earths up, and needs more where starlight drives it off.
-  const double gas_above_earths = stream.log_uniform(2.5, 8) * (1 + math::smoothstep(10, 1000, surroundings.starlight));
+  const double gas_above_earths = stream.uniform(2.2, 6.5) * (1 + math::smoothstep(10, 1000, surroundings.starlight));
   const bool icy = stream.chance(0.9 * math::smoothstep(0.8, 1.3, surroundings.snow_lines));
   const bool watery = stream.chance(0.22 * math::smoothstep(0.1, 0.4, surroundings.snow_lines));
   const bool stripped = stream.chance(0.08);

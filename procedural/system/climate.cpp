@@ -37,7 +37,8 @@ struct Luck {
 Luck draw_luck(Seed seed) {
   Stream stream(seed);
   Luck luck{};
-  luck.air = math::exp(stream.gaussian(0, 1.1));
+  luck.air = stream.uniform(0.4, 1);
+  luck.air = math::square(luck.air / stream.uniform(0.3, 1));
   luck.albedo = stream.unit();
   luck.sea = stream.unit();
   luck.vigor = stream.unit();

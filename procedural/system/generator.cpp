@@ -56,7 +56,8 @@ Body draw_body(const System& system, BodyId id, const BodyPlan& plan, const Surr
   draw_spin(body, surroundings, seed.child("spin"));
   draw_climate(body, plan, surroundings, seed.child("air"));
   if (body.kind == BodyKind::planet) draw_rings(body, surroundings, seed.child("rings"));
-  derive_facts(body, surroundings.central_mass_kg);
+  derive_from_masses(body, surroundings.central_mass_kg);
+  derive_facts(body);
   return body;
 }
 

@@ -46,6 +46,12 @@ Quat orbit_axes(const Orbit& orbit) {
   return turn_about_y(orbit.node_deg) * turn_about_x(orbit.inclination_deg) * turn_about_y(orbit.periapsis_deg);
 }
 
+Vec3 orbit_normal(const Orbit& orbit) {
+  const math::SinCos inclination = math::sin_cos(orbit.inclination_deg * math::kRadiansPerDegree);
+  const math::SinCos node = math::sin_cos(orbit.node_deg * math::kRadiansPerDegree);
+  return {node.sin * inclination.sin, inclination.cos, node.cos * inclination.sin};
+}
+
 // The product in `orbit_axes` holds half the sum of the node and the periapsis in y and w, and half their difference in
 // x and z.
 void set_orbit_axes(Orbit& orbit, Quat axes) {

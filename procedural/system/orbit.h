@@ -37,6 +37,8 @@ double record_angle_deg(double angle_deg);
 
 // Takes the orbit's own axes, with +X toward periapsis and +Y along its angular momentum, to the system's.
 Quat orbit_axes(const Orbit& orbit);
+// Their +Y alone.
+Vec3 orbit_normal(const Orbit& orbit);
 // Sets the three angles that give these axes.
 void set_orbit_axes(Orbit& orbit, Quat axes);
 

@@ -91,7 +91,8 @@ System generate_sol(Seed system_seed) {
     const double central_mass_kg = system.central_mass_kg(body);
     body.period_ratio =
         measured.orbit.period_d * kDayS / kepler_period_s(body.orbit.a_m, central_mass_kg + body.mass_kg);
-    derive_facts(body, central_mass_kg);
+    derive_from_masses(body, central_mass_kg);
+    derive_facts(body);
   }
   return system;
 }

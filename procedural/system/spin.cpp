@@ -10,6 +10,7 @@ constexpr double kSlowestBreakUpMargin = 2.2;  // A period is at least this many
 constexpr double kRoundAboveM = 300e3;         // Smaller bodies are too light to pull themselves round.
 constexpr double kPotatoBelowM = 60e3;
 constexpr double kMaxFlattening = 0.2;
+constexpr double kMostLean = 0.7;  // The sine of the greatest tilt of a planet that has not toppled.
 
 // Gladman and others 1996. Q / k2 is about 330 for Earth, 100,000 for giants, and grows as a solid body shrinks.
 double locking_time_yr(const Body& body, double central_mass_kg, double period_s) {
@@ -20,12 +21,14 @@ double locking_time_yr(const Body& body, double central_mass_kg, double period_s
          (3 * kGravitation * math::square(central_mass_kg)) / kYearS;
 }
 
-// Giant impacts leave most planets leaning a little, and some on their sides or upside down.
-double draw_tilt_deg(Stream& stream, const Body& body) {
+// Giant impacts leave most planets leaning a little, and some on their sides or upside down. Small bodies point
+// anywhere.
+Quat draw_free_orientation(Stream& stream, const Body& body) {
   const bool toppled = stream.chance(body.kind == BodyKind::small_body ? 1 : 0.12);
-  const double leaning_deg = math::abs(stream.gaussian(0, 20));
-  const double any_deg = math::acos(stream.uniform(-1, 1)) / math::kRadiansPerDegree;
-  return toppled ? any_deg : leaning_deg;
+  const double lean = stream.uniform(0.02, kMostLean);
+  const Vec3 anywhere = stream.direction();
+  const Vec3 pole = toppled ? anywhere : normalized(orbit_normal(body.orbit) + anywhere * lean);
+  return rotation_between({0, 1, 0}, pole) * turn_about_y(stream.uniform(0, 360));
 }
 
 // Keeps the mean radius.
@@ -49,16 +52,12 @@ void draw_spin(Body& body, const Surroundings& surroundings, Seed seed) {
   const double usual_s = (body.kind == BodyKind::small_body ? 8 : body.solid() ? 22 : 13) * kHourS;
   const double free_s = math::max(usual_s * math::exp(stream.gaussian(0, body.solid() ? 0.6 : 0.25)),
                                   kSlowestBreakUpMargin * grazing_period_s);
-  const double tilt_deg = draw_tilt_deg(stream, body);
-  const double equinox_deg = stream.uniform(0, 360);
-  const double meridian_deg = stream.uniform(0, 360);
+  const Quat free_orientation = draw_free_orientation(stream, body);
 
   Spin& spin = body.spin;
   spin.locked = math::floor(locking_time_yr(body, surroundings.central_mass_kg, free_s)) < math::floor(body.age_yr);
   spin.period_s = spin.locked ? body.orbit.period_s : significant(free_s);
-  spin.orientation = spin.locked ? locked_orientation(body.orbit)
-                                 : orbit_axes(body.orbit) * turn_about_y(equinox_deg) * turn_about_x(tilt_deg) *
-                                       turn_about_y(meridian_deg);
+  spin.orientation = spin.locked ? locked_orientation(body.orbit) : free_orientation;
   body.radii_m = draw_shape(stream, body, grazing_period_s);
 }
 

@@ -1,7 +1,7 @@
 #include "procedural/system/system_records.h"
 
-#include "procedural/base/json_writer.h"
 #include "procedural/galaxy/galaxy.h"
+#include "procedural/record_text.h"
 #include "procedural/rounding.h"
 #include "procedural/star/photometry.h"
 #include "procedural/terrain/props.h"
@@ -11,110 +11,149 @@ namespace {
 
 constexpr std::size_t kUsualBodyBytes = 1000;
 
-void write_star_set(JsonWriter& json, StarSet set) {
-  json.begin_array();
-  for (std::size_t i = 0; i < kMaxStars; ++i) {
-    if ((set >> i & 1) != 0) json.value(i);
+std::string_view boolean(bool flag) { return flag ? "true" : "false"; }
+
+void write_star_set(RecordText& out, StarSet set) {
+  out.put("[");
+  for (int i = 0; i < static_cast<int>(kMaxStars); ++i) {
+    if ((set >> i & 1) != 0) out.number(i).put(",");
   }
-  json.end_array();
+  out.close("]");
 }
 
-void write_orbit(JsonWriter& json, const Orbit& orbit) {
-  json.key("orbit").begin_object().member("a_m", orbit.a_m).member("e", orbit.e);
-  json.member("inclination_deg", orbit.inclination_deg).member("mean_anomaly_deg", orbit.mean_anomaly_deg);
-  json.member("node_deg", orbit.node_deg).member("periapsis_deg", orbit.periapsis_deg);
-  json.member("period_s", orbit.period_s).end_object();
+// An address has nothing in it to escape.
+void write_address(RecordText& out, std::string_view system_address, BodyId id) {
+  out.put("\"").put(system_address);
+  for (std::size_t i = 0; i < id.depth; ++i) out.put(i == 0 ? "/b:" : ".").number(id.indices[i]);
+  out.put("\"");
 }
 
-void write_air(JsonWriter& json, const Air& air) {
-  json.key("air");
+void write_orbit(RecordText& out, const Orbit& orbit) {
+  out.put(R"(,"orbit":{"a_m":)").number(orbit.a_m);
+  out.put(R"(,"e":)").number(orbit.e);
+  out.put(R"(,"inclination_deg":)").number(orbit.inclination_deg);
+  out.put(R"(,"mean_anomaly_deg":)").number(orbit.mean_anomaly_deg);
+  out.put(R"(,"node_deg":)").number(orbit.node_deg);
+  out.put(R"(,"periapsis_deg":)").number(orbit.periapsis_deg);
+  out.put(R"(,"period_s":)").number(orbit.period_s).put("}");
+}
+
+void write_air(RecordText& out, const Air& air) {
   if (air.pressure_pa == 0) {
-    json.value(nullptr);
+    out.put(R"(,"air":null)");
     return;
   }
-  json.begin_object().member("density_kg_m3", air.density_kg_m3).member("gas", name_of(air.gas));
-  json.member("pressure_pa", air.pressure_pa).member("scale_height_m", air.scale_height_m).end_object();
+  out.put(R"(,"air":{"density_kg_m3":)").number(air.density_kg_m3);
+  out.put(R"(,"gas":)").string(name_of(air.gas));
+  out.put(R"(,"pressure_pa":)").number(air.pressure_pa);
+  out.put(R"(,"scale_height_m":)").number(air.scale_height_m).put("}");
 }
 
-void write_rings(JsonWriter& json, const std::optional<Rings>& rings) {
-  json.key("rings");
+void write_rings(RecordText& out, const std::optional<Rings>& rings) {
   if (!rings) {
-    json.value(nullptr);
+    out.put(R"(,"rings":null)");
     return;
   }
-  json.begin_object().member("inner_m", rings->inner_m).member("opacity", rings->opacity);
-  json.member("outer_m", rings->outer_m).end_object();
+  out.put(R"(,"rings":{"inner_m":)").number(rings->inner_m);
+  out.put(R"(,"opacity":)").number(rings->opacity);
+  out.put(R"(,"outer_m":)").number(rings->outer_m).put("}");
 }
 
-void write_prop_levels(JsonWriter& json, const Body& body) {
-  json.key("prop_levels").begin_object();
+void write_spin(RecordText& out, const Spin& spin) {
+  out.put(R"(,"spin":{"locked":)").put(boolean(spin.locked));
+  out.put(R"(,"orientation":)").quaternion(spin.orientation);
+  out.put(R"(,"period_s":)").number(spin.period_s);
+  out.put(R"(,"tilt_deg":)").number(spin.tilt_deg).put("}");
+}
+
+void write_prop_levels(RecordText& out, const Body& body) {
+  out.put(R"(,"prop_levels":{)");
   if (body.solid()) {
-    for (const PropLevel& prop : prop_levels(ground_facts_of(body))) json.member(prop.kind, prop.level);
+    for (const PropLevel& prop : prop_levels(ground_facts_of(body)))
+      out.string(prop.kind).put(":").number(prop.level).put(",");
   }
-  json.end_object();
+  out.close("}");
 }
 
-void write_body(JsonWriter& json, const System& system, const std::string& system_address, const Body& body) {
-  const auto address_of = [&](BodyId id) {
-    return id.depth == 0 ? system_address : system_address + "/b:" + to_string(id);
-  };
-  json.begin_object().member("address", address_of(body.id)).member("age_yr", body.age_yr);
-  write_air(json, body.air);
-  json.member("albedo", body.albedo).member("crust_ice_share", body.crust_ice_share);
-  json.member("gravity_m_s2", gravity_m_s2(body));
-  if (body.id.depth == 1) write_star_set(json.key("host_stars"), system.hosts);
-  json.member("kind", name_of(body.kind)).member("life", body.life);
-  json.member("liquid", body.wet() ? std::optional(liquid_name(body.liquid)) : std::nullopt);
-  json.member("makeup", name_of(body.makeup)).member("mass_kg", body.mass_kg).member("name", body.name);
-  write_orbit(json, body.orbit);
-  json.member("parent", address_of(body.id.parent()));
-  write_prop_levels(json, body);
-  json.member("radii_m", body.radii_m).member("radius_m", body.radius_m());
-  write_rings(json, body.rings);
-  json.member("sea_level_m", body.wet() ? std::optional(body.sea_level_m) : std::nullopt);
-  json.member("sea_share", body.sea_share).member("solid", body.solid());
-  json.member("sphere_of_influence_m", body.sphere_of_influence_m);
-  json.key("spin").begin_object().member("locked", body.spin.locked).member("orientation", body.spin.orientation);
-  json.member("period_s", body.spin.period_s).member("tilt_deg", body.spin.tilt_deg).end_object();
-  if (body.traits != SurfaceTraits()) to_json(body.traits).write(json.key("surface"));
-  json.member("temperature_k", body.temperature_k).member("tidal_heat_w_m2", body.tidal_heat_w_m2).end_object();
+void write_body(RecordText& out, const System& system, std::string_view system_address, const Body& body) {
+  write_address(out.put(R"({"address":)"), system_address, body.id);
+  out.put(R"(,"age_yr":)").number(body.age_yr);
+  write_air(out, body.air);
+  out.put(R"(,"albedo":)").number(body.albedo);
+  out.put(R"(,"crust_ice_share":)").number(body.crust_ice_share);
+  out.put(R"(,"gravity_m_s2":)").number(gravity_m_s2(body));
+  if (body.id.depth == 1) write_star_set(out.put(R"(,"host_stars":)"), system.hosts);
+  out.put(R"(,"kind":)").string(name_of(body.kind));
+  out.put(R"(,"life":)").number(body.life);
+  body.wet() ? out.put(R"(,"liquid":)").string(liquid_name(body.liquid)) : out.put(R"(,"liquid":null)");
+  out.put(R"(,"makeup":)").string(name_of(body.makeup));
+  out.put(R"(,"mass_kg":)").number(body.mass_kg);
+  out.put(R"(,"name":)").string(body.name);
+  write_orbit(out, body.orbit);
+  write_address(out.put(R"(,"parent":)"), system_address, body.id.parent());
+  write_prop_levels(out, body);
+  out.put(R"(,"radii_m":)").vector(body.radii_m);
+  out.put(R"(,"radius_m":)").number(body.radius_m());
+  write_rings(out, body.rings);
+  body.wet() ? out.put(R"(,"sea_level_m":)").number(body.sea_level_m) : out.put(R"(,"sea_level_m":null)");
+  out.put(R"(,"sea_share":)").number(body.sea_share);
+  out.put(R"(,"solid":)").put(boolean(body.solid()));
+  out.put(R"(,"sphere_of_influence_m":)").number(body.sphere_of_influence_m);
+  write_spin(out, body.spin);
+  if (body.traits != SurfaceTraits()) out.put(R"(,"surface":)").put(to_json(body.traits).canonical());
+  out.put(R"(,"temperature_k":)").number(body.temperature_k);
+  out.put(R"(,"tidal_heat_w_m2":)").number(body.tidal_heat_w_m2).put("}");
 }
 
-void write_star(JsonWriter& json, const Star& star) {
-  json.begin_object().member("absolute_mag", star.absolute_mag);
-  json.member("color_index", to_places(color_index_of(star.temperature_k), 3)).member("kind", name_of(star.kind));
-  json.member("luminosity_w", star.luminosity_w).member("mass_kg", star.mass_kg).member("name", star.name);
-  json.member("radius_m", star.radius_m).member("spectral_type", star.spectral_type);
-  json.member("temperature_k", star.temperature_k).end_object();
+void write_pair(RecordText& out, const StarPair& pair) {
+  write_star_set(out.put(R"({"first":)"), pair.first);
+  write_orbit(out, pair.orbit);
+  write_star_set(out.put(R"(,"second":)"), pair.second);
+  out.put("},");
+}
+
+void write_star(RecordText& out, const Star& star) {
+  out.put(R"({"absolute_mag":)").number(star.absolute_mag);
+  out.put(R"(,"color_index":)").number(to_places(color_index_of(star.temperature_k), 3));
+  out.put(R"(,"kind":)").string(name_of(star.kind));
+  out.put(R"(,"luminosity_w":)").number(star.luminosity_w);
+  out.put(R"(,"mass_kg":)").number(star.mass_kg);
+  out.put(R"(,"name":)").string(star.name);
+  out.put(R"(,"radius_m":)").number(star.radius_m);
+  out.put(R"(,"spectral_type":)").string(star.spectral_type);
+  out.put(R"(,"temperature_k":)").number(star.temperature_k).put("},");
 }
 
 }  // namespace
 
 std::string system_record(const System& system) {
   const std::string address = to_string(Address::of_system(system.id));
-  JsonWriter json;
-  json.reserve((system.bodies.size() + 2) * kUsualBodyBytes);
-  json.begin_object().member("address", address).member("age_yr", system.age_yr).key("bodies").begin_array();
-  for (const Body& body : system.bodies) write_body(json, system, address, body);
-  json.end_array().member("cell", to_string(Address::of_cell(cell_of(system.position_ly, system.stars.front()))));
-  json.member("metallicity", system.metallicity).member("name", system.name).member("orientation", system.orientation);
-  json.member("population", facts_of(system.population).name).member("position_ly", system.position_ly);
-  json.key("star_pairs").begin_array();
-  for (const StarPair& pair : system.pairs) {
-    write_star_set(json.begin_object().key("first"), pair.first);
-    write_orbit(json, pair.orbit);
-    write_star_set(json.key("second"), pair.second);
-    json.end_object();
+  RecordText out((system.bodies.size() + 2) * kUsualBodyBytes);
+  out.put(R"({"address":)").string(address);
+  out.put(R"(,"age_yr":)").number(system.age_yr);
+  out.put(R"(,"bodies":[)");
+  for (const Body& body : system.bodies) {
+    write_body(out, system, address, body);
+    out.put(",");
   }
-  json.end_array().key("stars").begin_array();
-  for (const Star& star : system.stars) write_star(json, star);
-  return json.end_array().end_object().take();
+  out.close("]");
+  out.put(R"(,"cell":)").string(to_string(Address::of_cell(cell_of(system.position_ly, system.stars.front()))));
+  out.put(R"(,"metallicity":)").number(system.metallicity);
+  out.put(R"(,"name":)").string(system.name);
+  out.put(R"(,"orientation":)").quaternion(system.orientation);
+  out.put(R"(,"population":)").string(facts_of(system.population).name);
+  out.put(R"(,"position_ly":)").vector(system.position_ly);
+  out.put(R"(,"star_pairs":[)");
+  for (const StarPair& pair : system.pairs) write_pair(out, pair);
+  out.close("]").put(R"(,"stars":[)");
+  for (const Star& star : system.stars) write_star(out, star);
+  return out.close("]").put("}").take();
 }
 
 std::string body_record(const System& system, const Body& body) {
-  JsonWriter json;
-  write_body(json, system, to_string(Address::of_system(system.id)), body);
-  return json.take();
+  RecordText out(kUsualBodyBytes);
+  write_body(out, system, to_string(Address::of_system(system.id)), body);
+  return out.take();
 }
 
 }  // namespace orrery
