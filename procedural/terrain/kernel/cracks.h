@@ -9,7 +9,6 @@ namespace orrery::HWY_NAMESPACE {
 // Each slab of the lattice along one axis may hold a crack, which slices the globe in an arc. It wanders within its
 // slab in the cusped curves that a daily tide draws, and comes and goes along its length.
 struct Crack {
-  U across;  // The frame's coordinate through the slabs.
   U hash;
   U first;  // Two angles that turn once in many slabs' length along the crack.
   U second;
@@ -31,7 +30,7 @@ HWY_INLINE Crack crack_at(const U3& place, const CrackFamily& family) {
                    to_float(shifted_up<17>(hash)) * (0.35F * 0x1p-31F);
   const F part = to_float(turned.x & ((1U << lattice.shift) - 1)) * lattice.per_unit;
   const F aside = magnitude(part - 0.5F - course * (0.5F - family.half_width));
-  return {turned.x, hash, first, second, part, aside, share_of<24, 8>(hash) < family.presence};
+  return {hash, first, second, part, aside, share_of<24, 8>(hash) < family.presence};
 }
 
 // Whether the whole tile lies in one slab, and to one side of its crack.
@@ -51,16 +50,23 @@ HWY_NOINLINE inline void add_cracks(const CrackFamily& shared_family, Tile& tile
   const CrackFamily family = shared_family;
   const Lattice& lattice = family.lattice;
   const BitsField3& frame = tile.frames[static_cast<std::size_t>(lattice.frame)];
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+  Reached reached;
+  const std::size_t count = tile.count;
+  for (std::size_t i = 0; i < count; i += kLanes) {
     const Crack crack = crack_at(frame[i], family);
-    const Mask inside = hn::And(crack.aside < family.half_width, crack.present);
-    if (tile.skips(inside)) continue;
+    const F aside = select(crack.present, crack.aside * (1 / family.half_width), all(1.0F));
+    tile.distance.set(i, lesser(aside * (1.0F + share_of<5, 6>(crack.hash) * 0.8F), 1.0F));
+    tile.size.set(i, wave(crack.first) + wave(crack.second));
+    reached.note(tile, i, tile.distance[i] < 1.0F);
+  }
+  const BitsField& across = family.axis == 0 ? frame.x : family.axis == 1 ? frame.y : frame.z;
+  for (const std::size_t i : reached) {
+    const F x = tile.distance[i];
 
     // Where the slab lies along the ground, the crack would spread into a disc.
-    const F upright = 1.0F - squared(to_float(crack.across) * (lattice.per_unit * lattice.cell_rad));
-    const F strength =
-        where(inside, rise(-0.5F, 0.1F, wave(crack.first) + wave(crack.second)) * rise(0.3F, 0.55F, upright));
-    const F x = lesser(crack.aside * (1 / family.half_width) * (1.0F + share_of<5, 6>(crack.hash) * 0.8F), 1.0F);
+    const F upright = 1.0F - squared(to_float(across[i]) * (lattice.per_unit * lattice.cell_rad));
+    const F strength = where(x < 1.0F, rise(-0.5F, 0.1F, tile.size[i]) * rise(0.3F, 0.55F, upright));
+
     const F crests = bump(x, 0.3F, 0.3F) * 0.6F + squared(1.0F - x) * rise(0, 0.3F, x) * 0.8F +
                      wave(angle_of(x * 6.0F)) * (x * (1.0F - x) * family.furrows);
     const F height_m = crests * (1.0F + tile.grain(family.grain, 0, i) * 0.25F) * family.height_m;

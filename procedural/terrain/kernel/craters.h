@@ -64,57 +64,73 @@ HWY_INLINE bool misses(const Tile& tile, const CraterLayer& layer) {
   return none(hn::And(ball.present, dot(offset, offset) < squared(ball.radius + spread)));
 }
 
-template <bool kComplex, bool kRayed>
-HWY_NOINLINE void add_layer(const CraterLayer& shared_layer, Tile& tile) {
+// Leaves each sample's offset from its cell's ball in `tile.offset`, and the ball's radius, or 0, in `tile.size`.
+HWY_NOINLINE inline void find_balls(const CraterLayer& shared_layer, Reached& reached, Tile& tile) {
+  const CraterLayer layer = shared_layer;
+  const BitsField3& frame = tile.frames[static_cast<std::size_t>(layer.lattice.frame)];
+  const std::size_t count = tile.count;
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const U3 place = frame[i] + all_bits(layer.offset);
+    const Ball ball = ball_in(key_of_cell(place, layer.lattice), layer);
+    const F3 offset = place_in_cell(place, layer.lattice) * layer.lattice.per_unit - ball.centre;
+    const Mask inside = hn::And(ball.present, dot(offset, offset) < squared(ball.radius));
+    tile.offset.set(i, offset);
+    tile.size.set(i, where(inside, ball.radius));
+    tile.hash.set(i, ball.hash);
+    reached.note(tile, i, inside);
+  }
+}
+
+// The ground cuts each ball in a disc, which is its crater. Leaves `tile.distance` and `tile.size` as in an `Impact`.
+template <bool kRayed>
+HWY_NOINLINE void find_discs(const CraterLayer& layer, const Reached& reached, Tile& tile) {
   constexpr float kReach = kRayed ? kRayReach : kEjectaReach;
   // A ball that only grazes the ground would leave a crater far smaller than its form suits. It fades out instead.
   constexpr float kGrazingDisc2 = 0.02F;
-  const CraterLayer layer = shared_layer;
-  const Lattice& lattice = layer.lattice;
-  const BitsField3& frame = tile.frames[static_cast<std::size_t>(lattice.frame)];
-  const float to_unit = lattice.per_unit * lattice.cell_rad;
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const U3 place = frame[i] + all_bits(layer.offset);
-    const Ball ball = ball_in(key_of_cell(place, lattice), layer);
-    const F3 offset = place_in_cell(place, lattice) * lattice.per_unit - ball.centre;
-    const F depth2 = squared(ball.radius) - dot(offset, offset);
-    const Mask inside = hn::And(ball.present, depth2 > 0.0F);
-    if (tile.skips(inside)) continue;
-
+  const BitsField3& frame = tile.frames[static_cast<std::size_t>(layer.lattice.frame)];
+  const float to_unit = layer.lattice.per_unit * layer.lattice.cell_rad;
+  for (const std::size_t i : reached) {
     const F3 up = to_float(frame[i]) * to_unit;
-    const F above = dot(offset, up);
-    const F disc2 = greater(squared(ball.radius) - squared(above), kGrazingDisc2);
-    const F disc = root(disc2);
-    const F3 along_ground = offset - up * above;
-    // The difference of squares is cheaper, but too rough near the centre for a peak to stand on.
-    const F share2 = kComplex ? dot(along_ground, along_ground) / disc2 : 1.0F - depth2 / disc2;
-    const F distance = root(saturate(share2)) * kReach;
-    const F fade_in = where(inside, ease(lesser((disc2 - kGrazingDisc2) * 28.0F, 1.0F)));
-    const F wear = share_of<4, 8>(ball.hash) * layer.wear_range + layer.least_wear;
-    F size = disc * fade_in * (1 / kTypicalDisc);
+    const F above = dot(tile.offset[i], up);
+    const F3 along_ground = tile.offset[i] - up * above;
+    const F disc2 = greater(squared(tile.size[i]) - squared(above), kGrazingDisc2);
+    const F distance = root(lesser(dot(along_ground, along_ground) / disc2, 1.0F)) * kReach;
+    const F fade_in = ease(lesser((disc2 - kGrazingDisc2) * 28.0F, 1.0F));
+    F size = root(disc2) * fade_in * (1 / kTypicalDisc);
     if constexpr (kRayed) {
-      const F rays = rays_of(along_ground * (kReach / disc), distance, 1.0F - distance * (1 / kReach), ball.hash,
-                             tile.grain(layer.form.grain, 0, i));
+      const F rays = rays_of(along_ground * (kReach / root(disc2)), distance, 1.0F - distance * (1 / kReach),
+                             tile.hash[i], tile.grain(layer.form.grain, 0, i));
       tile.brightness.add(i, rays * fade_in * (layer.rays * layer.form.in_cover));
       size = where(distance < kEjectaReach, size);
     }
-    stamp_crater<kComplex>(layer.form, {lesser(distance, kEjectaReach), size, wear, layer.age, layer.before_lava}, tile,
-                           i);
+    tile.distance.set(i, lesser(distance, kEjectaReach));
+    tile.size.set(i, size);
   }
+}
+
+template <bool kComplex>
+HWY_NOINLINE void stamp_craters(const CraterLayer& shared_layer, const Reached& reached, Tile& tile) {
+  const CraterLayer layer = shared_layer;
+  for (const std::size_t i : reached) {
+    const F wear = share_of<4, 8>(tile.hash[i]) * layer.wear_range + layer.least_wear;
+    stamp_crater<kComplex>(layer.form, {tile.distance[i], tile.size[i], wear, layer.age, layer.before_lava}, tile, i);
+  }
+}
+
+// Gives whether any sample was touched.
+inline bool add_layer(const CraterLayer& layer, Tile& tile) {
+  if (misses(tile, layer)) return false;
+  Reached reached;
+  find_balls(layer, reached, tile);
+  if (reached.count == 0) return false;
+  layer.rays > 0 ? find_discs<true>(layer, reached, tile) : find_discs<false>(layer, reached, tile);
+  layer.form.floor > 0 ? stamp_craters<true>(layer, reached, tile) : stamp_craters<false>(layer, reached, tile);
+  return true;
 }
 
 inline void add_rung(const Rung& rung, Tile& tile) {
   bool touched = false;
-  for (const CraterLayer& layer : rung.layers) {
-    if (misses(tile, layer)) continue;
-    touched = true;
-    const bool complex = layer.form.floor > 0;
-    if (layer.rays > 0) {
-      complex ? add_layer<true, true>(layer, tile) : add_layer<false, true>(layer, tile);
-    } else {
-      complex ? add_layer<true, false>(layer, tile) : add_layer<false, false>(layer, tile);
-    }
-  }
+  for (const CraterLayer& layer : rung.layers) touched |= add_layer(layer, tile);
   for (const Basin& basin : rung.basins) {
     if (misses(tile, basin.cap)) continue;
     touched = true;

@@ -29,23 +29,21 @@ inline void find_sand(const Sketch& sketch, Tile& tile) {
   }
 }
 
-HWY_NOINLINE inline void add_dune_field(const Relief::DuneField& field, Tile& tile) {
+inline void add_dune_field(const Relief::DuneField& field, const Reached& sandy, Tile& tile) {
   constexpr float kCrestsPerCell = 3;
-  LatticeView view;
-  view_lattice(tile, field.lattice, view);
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const F sand = tile.sand[i];
-    if (tile.skips(sand > 0.0F)) continue;
+  for (const std::size_t i : sandy) {
     // East and north shrink toward the poles, where the crests break up into mounds.
     const F3 up = tile.up[i];
     const F3 east = {up.z, all(0.0F), hn::Neg(up.x)};
     const F3 wind = east * (1 - field.heading) + cross(up, east) * field.heading + tile.warp[i] * 2.0F;
-    const F3 across = wind * (kCrestsPerCell / root(dot(wind, wind) + 0.02F));
-    const Phase phase = stripes_at(view, i, across, angle_of(tile.grain(field.grain, 0, i) * 0.25F));
+    tile.across.set(i, wind * (kCrestsPerCell / root(dot(wind, wind) + 0.02F)));
+  }
+  sample_stripes(field.lattice, field.grain, 0.25F, sandy, tile);
+  for (const std::size_t i : sandy) {
     // A sharp crest, with the second harmonic leaning it downwind into a slip face.
-    const F crest = 1.0F - root(0.503F - phase.cosine * 0.5F);
-    const F lean = phase.sine * (1.0F + phase.cosine) * 0.13F;
-    tile.fine_relief_m.add(i, (crest - lean - 0.35F) * sand * field.height_m);
+    const F crest = 1.0F - root(0.503F - tile.cosine[i] * 0.5F);
+    const F lean = tile.sine[i] * (1.0F + tile.cosine[i]) * 0.13F;
+    tile.fine_relief_m.add(i, (crest - lean - 0.35F) * tile.sand[i] * field.height_m);
   }
 }
 
@@ -59,7 +57,8 @@ inline void add_dunes(const Sketch& sketch, Tile& tile) {
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     tile.fine_relief_m.set(i, tile.fine_relief_m[i] * (1.0F - greater(tile.lava[i] * 0.7F, tile.sand[i] * 0.93F)));
   }
-  for (const Relief::DuneField& field : sketch.relief.dunes) add_dune_field(field, tile);
+  const Reached sandy = reached_by(tile, tile.sand);
+  for (const Relief::DuneField& field : sketch.relief.dunes) add_dune_field(field, sandy, tile);
   Field& height_m = tile.heights_m[Band::relief];
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     height_m.add(i, within(tile.fine_relief_m[i], sketch.reach_m[Band::relief] * 0.1F));

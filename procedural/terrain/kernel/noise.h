@@ -37,34 +37,48 @@ HWY_NOINLINE void sample_noise(const Tile& tile, const Lattice& lattice, NoiseFi
   }
 }
 
-// Where a sample is in a wave: a point near the unit circle, or nearer its centre where crests fork.
-struct Phase {
-  F cosine;
-  F sine;
-};
-
 struct StripeSum {
   F3 across;
   U bend;
-  Phase sum;
+  F cosine;
+  F sine;
 
   HWY_INLINE void hear(const F3& offset, U hash) {
     const U angle = shifted_up<8>(truncated(dot(offset, across))) + hash + bend;
     const F weight = squared(nearness_of(offset));
-    sum.cosine = sum.cosine + unscaled_wave(angle + kQuarterTurn) * weight;
-    sum.sine = sum.sine + unscaled_wave(angle) * weight;
+    cosine = cosine + unscaled_wave(angle + kQuarterTurn) * weight;
+    sine = sine + unscaled_wave(angle) * weight;
   }
 };
 
 // Phasor noise (Tricard and others, 2019). Each corner starts a wave with a phase of its own, and their blend forks and
-// wanders. `across` is in turns a cell, and at most 8 long.
-HWY_INLINE Phase stripes_at(const LatticeView& view, std::size_t i, const F3& across, U bend) {
+// wanders. It reads `tile.across`, in turns a cell and at most 8 long, and leaves the phase in `tile.cosine` and
+// `tile.sine`. The grain bends the stripes by up to `bend` turns.
+HWY_NOINLINE inline void sample_stripes(const Lattice& lattice, Grain grain, float bend, const Reached& reached,
+                                        Tile& tile) {
   constexpr float kFork = 0.05F;  // Below this strength the wave fades, or its phase would spin without bound.
-  StripeSum stripes = {across * 0x1p24F, bend, {all(0.0F), all(0.0F)}};
-  hear_corners(view, i, stripes);
-  const Phase sum = {stripes.sum.cosine * kWaveScale, stripes.sum.sine * kWaveScale};
-  const F scale = 1.0F / root(squared(sum.cosine) + squared(sum.sine) + kFork * kFork);
-  return {sum.cosine * scale, sum.sine * scale};
+  if (reached.count == 0) return;
+  LatticeView view;
+  view_lattice(tile, lattice, view);
+  for (const std::size_t i : reached) {
+    StripeSum stripes = {tile.across[i] * 0x1p24F, angle_of(tile.grain(grain, 0, i) * bend), all(0.0F), all(0.0F)};
+    hear_corners(view, i, stripes);
+    tile.cosine.set(i, stripes.cosine * kWaveScale);
+    tile.sine.set(i, stripes.sine * kWaveScale);
+  }
+  // A point near the unit circle, or nearer its centre where crests fork.
+  for (const std::size_t i : reached) {
+    const F scale = 1.0F / root(squared(tile.cosine[i]) + squared(tile.sine[i]) + kFork * kFork);
+    tile.cosine.set(i, tile.cosine[i] * scale);
+    tile.sine.set(i, tile.sine[i] * scale);
+  }
+}
+
+// The vectors in which `field` is above 0 anywhere.
+HWY_INLINE Reached reached_by(const Tile& tile, const Field& field) {
+  Reached reached;
+  for (std::size_t i = 0; i < tile.count; i += kLanes) reached.note(tile, i, field[i] > 0.0F);
+  return reached;
 }
 
 }  // namespace orrery::HWY_NAMESPACE

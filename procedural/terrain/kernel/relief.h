@@ -54,44 +54,44 @@ HWY_NOINLINE inline void add_hills(const Sketch& sketch, std::size_t k, Field& h
   }
 }
 
-HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& valleys, Field& height_m, Tile& tile) {
+HWY_NOINLINE inline void add_valleys(const Sketch& sketch, const Valleys& shared_valleys, const Reached& land,
+                                     Field& height_m, Tile& tile) {
   constexpr float kValleysPerCell = 1.5F;
-  LatticeView view;
-  view_lattice(tile, valleys.lattice, view);
+  const Valleys valleys = shared_valleys;
   const float per_cell_m = sketch.per_radius_m / valleys.lattice.cell_rad;
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const F ashore = tile.ashore[i];
-    if (tile.skips(ashore > 0.0F)) continue;
-    const F alpine = tile.alpine[i];
-    const F size_m =
-        roughness_for(valleys, tile, i) * blend(valleys.in_lowlands, 1.0F, alpine) * ashore * valleys.depth_m;
-
+  for (const std::size_t i : land) {
+    const F size_m = roughness_for(valleys, tile, i) * blend(valleys.in_lowlands, 1.0F, tile.alpine[i]) *
+                     tile.ashore[i] * valleys.depth_m;
     // On level ground the contour has no direction, and the stripes fade.
     const F3 contour = cross(tile.up[i], tile.slope[i]);
     const F level = size_m * (per_cell_m * 0.25F) + 1e-6F;
-    const F3 across = contour * (kValleysPerCell / root(dot(contour, contour) + squared(level)));
-    const Phase phase = stripes_at(view, i, across, angle_of(tile.grain(valleys.grain, 0, i) * 0.06F));
-
+    tile.size.set(i, size_m);
+    tile.across.set(i, contour * (kValleysPerCell / root(dot(contour, contour) + squared(level))));
+  }
+  sample_stripes(valleys.lattice, valleys.grain, 0.06F, land, tile);
+  for (const std::size_t i : land) {
     // In mountains, a triangle wave: straight walls between a sharp ridge and a stream. In lowlands the ridges are
     // broad.
-    const F from_stream = root(0.503F + phase.cosine * 0.5F);
-    const F triangle = from_stream - root(0.503F - phase.cosine * 0.5F);
-    const F profile = blend(from_stream * (3.0F - from_stream * 1.4F) - 1.1F, triangle, alpine);
+    const F from_stream = root(0.503F + tile.cosine[i] * 0.5F);
+    const F triangle = from_stream - root(0.503F - tile.cosine[i] * 0.5F);
+    const F profile = blend(from_stream * (3.0F - from_stream * 1.4F) - 1.1F, triangle, tile.alpine[i]);
     // On a larger valley's stream or ridge, it follows that and does not cut across.
+    const F3 across = tile.across[i];
     const F freedom = tile.valley_freedom[i];
     const F sloping = dot(across, across) * (1 / (kValleysPerCell * kValleysPerCell));
     const F shape = blend(tile.valley_shape[i], profile, freedom * sloping);
-    const F wall = phase.sine / (magnitude(phase.sine) + 0.7F);
-    const F3 climb = across * (wall * freedom * squared(sloping) * size_m * (-1.75F * per_cell_m));
-    const F on_crease = squared(triangle) * valleys.steering * 1.1F;
+    const F wall = tile.sine[i] / (magnitude(tile.sine[i]) + 0.7F);
+    const F3 climb = across * (wall * freedom * squared(sloping) * tile.size[i] * (-1.75F * per_cell_m));
+    const F on_crease = squared(triangle) * (valleys.steering * 1.1F);
     const F next_freedom = blend(freedom, all(1.0F), 0.45F) * (1.0F - on_crease * freedom);
-    height_m.add(i, shape * size_m * 0.5F);
+    const F ashore = tile.ashore[i];
+    height_m.add(i, shape * tile.size[i] * 0.5F);
     tile.slope.add(i, climb * valleys.steering);
     tile.valley_shape.set(i, blend(tile.valley_shape[i], shape, ashore));
     tile.valley_freedom.set(i, blend(freedom, next_freedom, ashore));
     if (valleys.in_cover > 0) {
       tile.cover_slope.add(i, climb * (1.3F * valleys.in_cover));
-      tile.lowness.add(i, shape * -0.22F * ashore * valleys.in_cover);
+      tile.lowness.add(i, shape * ashore * (-0.22F * valleys.in_cover));
     }
   }
 }
@@ -124,11 +124,12 @@ inline void add_massifs(const Sketch& sketch, Tile& tile) {
 inline void add_relief(const Sketch& sketch, Tile& tile) {
   begin_relief(sketch, tile);
   const Relief& relief = sketch.relief;
-  if (relief.erosion > 0) add_rivers(sketch, tile);
+  const Reached land = reached_by(tile, tile.ashore);
+  if (relief.erosion > 0) add_rivers(sketch, land, tile);
   for (std::size_t k = kContinentOctaves; k < sketch.octaves.size(); ++k) {
     Field& height_m = k < sketch.relief.first_fine_octave ? tile.heights_m[Band::relief] : tile.fine_relief_m;
     if (k == relief.massif_octave && relief.massif_m > 0) add_massifs(sketch, tile);
-    if (relief.octaves[k].gullies.depth_m > 0) add_valleys(sketch, relief.octaves[k].gullies, height_m, tile);
+    if (relief.octaves[k].gullies.depth_m > 0) add_valleys(sketch, relief.octaves[k].gullies, land, height_m, tile);
     add_hills(sketch, k, height_m, tile);
   }
   for (std::size_t i = 0; i < tile.count; i += kLanes) {

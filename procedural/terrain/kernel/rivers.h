@@ -22,31 +22,31 @@ inline void find_trunks(const Sketch& sketch, Tile& tile) {
   }
 }
 
-HWY_NOINLINE inline void add_tributaries(const Tributaries& order, Tile& tile) {
+inline void add_tributaries(const Tributaries& order, const Reached& land, Tile& tile) {
   constexpr float kStreamsPerCell = 1.8F;
-  LatticeView view;
-  view_lattice(tile, order.lattice, view);
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    if (tile.skips(tile.ashore[i] > 0.0F)) continue;
-    const F3 upstream = tile.upstream[i];
-    const F3 contour = cross(tile.up[i], upstream);
+  for (const std::size_t i : land) {
+    const F3 contour = cross(tile.up[i], tile.upstream[i]);
     const F per_length = 1.0F / root(dot(contour, contour) + 0.05F);
-    const F3 across = contour * per_length;
-    const Phase phase = stripes_at(view, i, across * kStreamsPerCell, angle_of(tile.grain(order.grain, 0, i) * 0.12F));
+    tile.upstream.set(i, tile.upstream[i] * per_length);
+    tile.across.set(i, contour * (per_length * kStreamsPerCell));
+  }
+  sample_stripes(order.lattice, order.grain, 0.12F, land, tile);
+  for (const std::size_t i : land) {
     // Streams begin below the divides, where the slope has a direction.
+    const F3 across = tile.across[i] * (1 / kStreamsPerCell);
     const F sloping = dot(across, across);
-    const F cut = squared(positive(1.0F - root(0.502F + phase.cosine * 0.5F))) * sloping;
-    tile.above_streams.set(i, tile.above_streams[i] * (1.0F - cut * order.depth));
-    tile.lowness.add(i, cut * order.depth);
-    const F wall = phase.sine / (magnitude(phase.sine) + 0.3F);
-    tile.upstream.set(i, upstream * per_length - across * (wall * squared(squared(sloping)) * 0.9F));
+    const F cut = squared(positive(1.0F - root(0.502F + tile.cosine[i] * 0.5F))) * sloping * order.depth;
+    const F wall = tile.sine[i] / (magnitude(tile.sine[i]) + 0.3F);
+    tile.above_streams.set(i, tile.above_streams[i] * (1.0F - cut));
+    tile.lowness.add(i, cut);
+    tile.upstream.add(i, across * (wall * squared(squared(sloping)) * -0.9F));
   }
 }
 
-inline void add_rivers(const Sketch& sketch, Tile& tile) {
+inline void add_rivers(const Sketch& sketch, const Reached& land, Tile& tile) {
   const Relief& relief = sketch.relief;
   find_trunks(sketch, tile);
-  for (const Tributaries& order : relief.tributaries) add_tributaries(order, tile);
+  for (const Tributaries& order : relief.tributaries) add_tributaries(order, land, tile);
   const float per_width_m = sketch.per_radius_m / relief.tributaries.back().lattice.cell_rad;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     // A river has gathered the most water, and cut the deepest, where it nears the sea.

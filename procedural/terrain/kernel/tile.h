@@ -96,6 +96,13 @@ struct Tile {
 
   // Working fields of single bands.
   Field3 offset;
+  Field3 across;
+  Field cosine;
+  Field sine;
+  Field size;
+  Field distance;
+
+  BitsField hash;
   Field3 cover_slope;
   Field roughness;
   Field ashore;
@@ -112,6 +119,20 @@ struct Tile {
   // A vector whose lanes all lie outside a landform would get exactly nothing from it.
   HWY_INLINE bool skips(Mask inside) const { return shortcuts && none(inside); }
   HWY_INLINE F grain(Grain first, std::size_t finer, std::size_t i) const { return octaves[first + finer].value[i]; }
+};
+
+// The vectors of a tile that a landform reaches. Listing them in one loop and working on them in the next costs no
+// mispredicted branch, and keeps each loop short enough for the CPU to overlap its rounds.
+struct Reached {
+  std::size_t count = 0;
+  std::uint16_t firsts[kTileSamples / kLanes + 1];
+
+  HWY_INLINE void note(const Tile& tile, std::size_t i, Mask inside) {
+    firsts[count] = static_cast<std::uint16_t>(i);
+    count += static_cast<std::size_t>(!none(inside)) | static_cast<std::size_t>(!tile.shortcuts);
+  }
+  HWY_INLINE const std::uint16_t* begin() const { return firsts; }
+  HWY_INLINE const std::uint16_t* end() const { return firsts + count; }
 };
 
 HWY_INLINE void fill(const Tile& tile, Field& field, float value) {
