@@ -7,6 +7,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_executable(orrery
   bench.cpp
+  bench_bodies.cpp
   bench_catalog.cpp
   bench_galaxy.cpp
   bench_streaming.cpp

@@ -19,7 +19,8 @@ struct BenchSection {
 };
 
 constexpr std::array kBenchSections = {
-    BenchSection{"terrain", bench_terrain}, BenchSection{"packed", bench_packed},   BenchSection{"view", bench_view},
+    BenchSection{"terrain", bench_terrain}, BenchSection{"bodies", bench_bodies},
+    BenchSection{"packed", bench_packed},   BenchSection{"view", bench_view},
     BenchSection{"galaxy", bench_galaxy},   BenchSection{"catalog", bench_catalog},
 };
 

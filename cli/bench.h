@@ -22,6 +22,7 @@ struct BenchReport {
   std::string text;  // For people. It ends in a newline.
 };
 
+Result<BenchReport> bench_bodies(const BenchSetup& setup);
 Result<BenchReport> bench_catalog(const BenchSetup& setup);
 Result<BenchReport> bench_galaxy(const BenchSetup& setup);
 Result<BenchReport> bench_terrain(const BenchSetup& setup);
