@@ -13,6 +13,7 @@ namespace {
 
 constexpr double kDegreesPerHour = 15;
 constexpr double kOnlyTheSunBelowMag = -20;
+constexpr std::array<std::string_view, 2> kWideSpaces = {"\u00a0", "\u202f"};  // Those that do not break.
 
 // What spreadsheets, databases and people write for a value that is not known.
 bool means_unknown(std::string_view cell) {
@@ -52,6 +53,12 @@ std::string_view CatalogRowReader::cell(Column column) const {
 // Each run of white space becomes one space.
 std::string CatalogRowReader::text(Column column) {
   std::string tidy(cell(column));
+  if (tidy.size() <= 2 * kMaxNameBytes) {
+    for (const std::string_view space : kWideSpaces) {
+      for (std::size_t at = tidy.find(space); at != std::string::npos; at = tidy.find(space, at))
+        tidy.replace(at, space.size(), " ");
+    }
+  }
   std::replace_if(
       tidy.begin(), tidy.end(), [](char c) { return c == '\t' || c == '\r' || c == '\n'; }, ' ');
   tidy.erase(std::unique(tidy.begin(), tidy.end(), [](char a, char b) { return a == ' ' && b == ' '; }), tidy.end());
@@ -59,15 +66,17 @@ std::string CatalogRowReader::text(Column column) {
   return tidy;
 }
 
-// A spreadsheet may have made 71683.0 of it.
+// A spreadsheet may have made 71683.0 or 71,683 of it.
 std::string CatalogRowReader::whole_number(Column column) {
   std::string id = text(column);
-  const std::size_t mark = id.ends_with('0') ? id.find_first_of(".,") : std::string::npos;
-  if (mark != std::string::npos && all_digits(id.substr(0, mark)) && id.size() - mark <= 3 &&
-      id.find_first_not_of('0', mark + 1) == std::string::npos) {
-    id.erase(mark);
-  }
-  return id;
+  if (id.empty() || all_digits(id) || id.find_first_not_of("0123456789.,' ") != std::string::npos) return id;
+  // A last mark with just three digits after it groups thousands. Any other is the decimal one.
+  const bool ends_in_group =
+      id.size() > 4 && all_digits(id.substr(id.size() - 3)) && !all_digits(id.substr(id.size() - 4));
+  const std::size_t last_mark = id.find_last_of(".,");
+  const bool comma = last_mark != std::string::npos && id[last_mark] == ',';
+  const std::optional<double> value = read_local_number(id, comma != ends_in_group ? ',' : '.');
+  return value && *value < 0x1p53 && math::floor(*value) == *value ? number_text(*value) : id;
 }
 
 std::optional<double> CatalogRowReader::number(Column column) {
@@ -138,7 +147,7 @@ void CatalogRowReader::read_ids(CatalogRow& row) {
   if (star.id != "HIP" + hip) append_id(star.other_ids, "HIP ", hip);
   append_id(star.other_ids, "HD ", whole_number(Column::hd));
   append_id(star.other_ids, "HR ", whole_number(Column::hr));
-  std::string gliese = text(Column::gliese);
+  std::string gliese = whole_number(Column::gliese);
   std::replace(gliese.begin(), gliese.end(), ',', '.');  // Gliese 169.1 has passed for a number.
   append_id(star.other_ids, "GJ ",
             std::string_view(gliese).substr(std::min(gliese.find_first_of("0123456789"), gliese.size())));
@@ -148,7 +157,7 @@ void CatalogRowReader::read_ids(CatalogRow& row) {
 void CatalogRowReader::read_direction(CatalogStar& star) {
   const Column ra = header_.has(Column::ra_deg) ? Column::ra_deg : Column::ra_hours;
   for (const Column column : {ra, Column::dec_deg}) {
-    if (cell(column).empty()) complain(column, "it is empty, and a star needs its direction");
+    if (cell(column).empty()) complain(column, "it has no value, and a star needs its direction");
   }
   if (ra == Column::ra_deg) {
     star.ra_deg = number_within(ra, kRightAscensionsDeg).value_or(0);

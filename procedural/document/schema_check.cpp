@@ -37,7 +37,8 @@ Failure check_choice(const Json& value, const Json::Array& choices, const std::s
     if (choice.as_string() != nullptr) names.push_back(*choice.as_string());
   }
   if (names.empty())
-    return document_error(place, "this build reads " + shown(choices.front()) + ", not " + shown(value));
+    return document_error(place, "this build reads " + shown(choices.front()) + ", not " +
+                                     (value.as_string() != nullptr ? "the text " : "") + shown(value));
   return document_error(place, shown(value) + " is not known; " +
                                    advice_for(value.as_string() != nullptr ? *value.as_string() : "", names));
 }

@@ -78,6 +78,15 @@ TEST(CatalogFile, HygsColumnsAreReadAndItsSunAndUnknownDistancesPassedOver) {
   EXPECT_EQ(value_of(value_of(Universe::create({"x", file.stars}))->system(at("s:HIP32349")))->stars.size(), 2U);
 }
 
+TEST(CatalogFile, CatalogNumbersThatASpreadsheetHasFormattedStayTheSame) {
+  for (const std::string number :
+       {"71000", "71,000", "71.000", "71 000", "71\u00a0000", "71000.0", "71000,00", "71,000.00"}) {
+    const CatalogStar star = value_of(read_bytes("hip;gl;ra;dec;dist;mag\n" + number + ";169,1;1;2;3;4\n")).stars[0];
+    EXPECT_EQ(star.id, "HIP71000") << number;
+    EXPECT_EQ(star.other_ids, "GJ 169.1");
+  }
+}
+
 TEST(CatalogFile, AnErrorNamesTheFileTheLineAndTheColumn) {
   const std::string clean = kCleanHeader + kCleanRows;
   const std::vector<std::pair<std::string, std::string>> mistakes = {
@@ -86,7 +95,7 @@ TEST(CatalogFile, AnErrorNamesTheFileTheLineAndTheColumn) {
       {replaced(clean, "B2", "A1"), "'stars.csv', line 3, column 1 ('id'): duplicate id 'A1': line 2 has it too"},
       {replaced(clean, "B2", "B/2"), "line 3, column 1 ('id'): 'B/2' is no id"},
       {replaced(clean, ",45,", ",95,"), "line 3, column 4 ('dec_deg'): '95' is not from -90 to 90"},
-      {replaced(clean, ",45,", ",,"), "line 3, column 4 ('dec_deg'): it is empty"},
+      {replaced(clean, ",45,", ",,"), "line 3, column 4 ('dec_deg'): it has no value"},
       {replaced(clean, ",8,", ",-8,"), "line 3, column 5 ('dist_pc'): '-8' is negative"},
       {replaced(clean, ",8,", ",far,"), "line 3, column 5 ('dist_pc'): 'far' is not a number"},
       {replaced(clean, ",8,", ",1e999,"), "is not a number"},
