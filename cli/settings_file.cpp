@@ -6,7 +6,6 @@
 #include <set>
 
 #include "formats/text_file.h"
-#include "procedural/base/json_writer.h"
 #include "procedural/base/text.h"
 
 namespace orrery::cli {
@@ -18,7 +17,6 @@ constexpr std::string_view kBlanks = " \t\r\n";
 std::optional<std::string> setting_text(const toml::node& value) {
   if (const auto* text = value.as_string()) return text->get();
   if (const auto* whole = value.as_integer()) return std::to_string(whole->get());
-  if (const auto* number = value.as_floating_point()) return number_text(number->get());
   if (const auto* flag = value.as_boolean()) return flag->get() ? "true" : "false";
   return std::nullopt;
 }
@@ -42,6 +40,20 @@ std::string option_named_by(std::string_view key) {
   return name;
 }
 
+// The library's own words quote the file, which may hold a private seed.
+std::string syntax_problem(std::string_view text, toml::source_position place) {
+  std::size_t offset = 0;
+  for (toml::source_index line = 1; line < place.line; ++line) offset = text.find('\n', offset) + 1;
+  char32_t found = 0;
+  for (toml::source_index column = 0; column < place.column && offset < text.size(); ++column) {
+    found = next_code_point(text, offset).value_or(0);
+  }
+  if (found == U'\u00a0') return "this is a no-break space; type a plain one";
+  if (found == U'`') return "this is a Markdown fence; keep only the lines inside it";
+  return "this is not TOML; write each setting once, on a line of its own, with text in straight quotes, such as "
+         "workers = 4 or listen = \"0.0.0.0:7420\"";
+}
+
 // Gives what is wrong with it, if anything.
 std::optional<std::string> apply_setting(Command& command, std::string_view key, const toml::node& value) {
   if (value.is_table()) return in_quotes(key) + " is a section; every setting stands at the top, as in workers = 4";
@@ -55,7 +67,7 @@ std::optional<std::string> apply_setting(Command& command, std::string_view key,
            (nearest ? "did you mean " + in_quotes(*nearest) + "?" : "the keys are the long options that --help lists");
   }
   const std::optional<std::vector<std::string>> values = setting_values(value);
-  if (!values) return in_quotes(key) + " must be a string, a number, true, false or a list of those";
+  if (!values) return in_quotes(key) + " must be text in quotes, a whole number, true, false or a list of those";
   return values->empty() ? std::nullopt : command.fill(name, *values);
 }
 
@@ -71,8 +83,9 @@ Result<std::string> read_secret_file(const std::string& path) {
 }
 
 Failure apply_config_file(Command& command, const std::string& path) {
-  const Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
+  Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
   if (!text) return text.error();
+  if (text->find('\n') == std::string::npos) std::replace(text->begin(), text->end(), '\r', '\n');
   const auto error_at = [&](const toml::source_region& place, const std::string& problem) {
     return Error{ErrorCode::bad_message, in_quotes(path) + ", line " + std::to_string(place.begin.line) + ", column " +
                                              std::to_string(place.begin.column) + ": " + problem};
@@ -81,10 +94,7 @@ Failure apply_config_file(Command& command, const std::string& path) {
   try {
     settings = toml::parse(*text);
   } catch (const toml::parse_error& error) {
-    // The library's own words quote the file, which may hold a private seed.
-    return error_at(error.source(),
-                    "this is not TOML; write each setting once, on a line of its own, with text in "
-                    "straight quotes, such as workers = 4 or listen = \"0.0.0.0:7420\"");
+    return error_at(error.source(), syntax_problem(*text, error.source().begin));
   }
   std::set<std::string> seen;
   for (const auto& [key, value] : settings) {

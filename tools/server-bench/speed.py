@@ -44,9 +44,11 @@ def cold():
     addresses = landings()[::2]
     with Server("--workers", 2, "--cache-mb", 0) as server:
         rounds = [(one_thread_per_s(addresses), patches_per_s(server, addresses)) for _ in range(ROUNDS)]
+        cores = server.cpu_s() / sum(len(addresses) / served for _, served in rounds)
     yield Figure("orrery get, one thread", median(own for own, _ in rounds), "patches/s")
     yield Figure("2 workers, nothing cached, over a WebSocket", median(served for _, served in rounds), "patches/s")
     yield Figure("  to one thread", median(served / own for own, served in rounds), "x", at_least=1.6)
+    yield Figure("  cores that the server got", cores, "")
 
 
 @contextlib.contextmanager

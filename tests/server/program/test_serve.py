@@ -61,6 +61,8 @@ class Serve(ProgramTest):
                              ("workers = [1, 2]", "line 1", "workers"),
                              ("listen = 127.0.0.1:0", "line 1", "quotes"),
                              ('{"workers": 2}', "line 1", "TOML"),
+                             ("# né\rworkers\u00a0= 2\r", "line 2", "no-break space"),
+                             ("seed = 1.10", "text in quotes"),
                              ("[server]\nworkers = 2", "section"),
                              ("private_seed = 'perhaps'", "private-seed"),
                              ("cache_mb = 1\ncache-mb = 2", "another spelling")]:
