@@ -145,6 +145,7 @@ void TerrainPicture::choose_light() {
   const int columns = std::min(image_.width, 1024);
   double squares = 0;
   double count = 0;
+  double brightness = 0;
   for (int row = 0; row < kRows; ++row) {
     const std::vector<Point> points = look((row + 0.5) / kRows, columns, 0);
     for (std::size_t i = 1; i < points.size(); ++i) {
@@ -153,6 +154,7 @@ void TerrainPicture::choose_light() {
       if (!left.on_body || !point.on_body || point.sea) continue;
       squares += math::square((point.height_m - left.height_m) / (length(point.up - left.up) * point.radius_m + 1e-9));
       count += 1;
+      brightness += dot(point.color, {0.21, 0.72, 0.07});
       band_range_m_ = std::max(band_range_m_, std::abs(point.height_m));
     }
   }
@@ -162,7 +164,11 @@ void TerrainPicture::choose_light() {
   const double airless = 1 - terrain_.sketch().grammar.air;
   exaggeration_ = request_.exaggeration.value_or(
       whole ? std::clamp(math::mix(0.11, 0.14, airless) / (slope + 1e-9), 1.0, 14.0) : 1);
-  const double fitting_deg = whole ? 30 : std::clamp(130 * slope * exaggeration_, 4.0, 32.0);
+  // A camera meets snow and forest halfway.
+  constexpr double kMiddleGray = 0.2;
+  if (count > 0 && !request_.band)
+    exposure_ = std::clamp(std::pow(kMiddleGray * count / (brightness + 1e-9), whole ? 0.25 : 0.6), 0.4, 2.0);
+  const double fitting_deg = whole ? 30 : std::clamp(115 * slope * exaggeration_, 3.0, 35.0);
   sun_elevation_rad_ = request_.sun_elevation_deg.value_or(fitting_deg) * math::kRadiansPerDegree;
 }
 
@@ -206,7 +212,7 @@ void TerrainPicture::shade_row(const std::array<std::vector<Point>, 3>& rows, st
       light *= (1 - ambient) / sun.sin * 0.95;
     }
     Vec3& sum = sums[(i - margin) / kOversampling];
-    sum = sum + point.color * (point.sea && glowing_sea ? 1 : light + ambient);
+    sum = sum + point.color * (point.sea && glowing_sea ? 1 : (light + ambient) * exposure_);
   }
 }
 

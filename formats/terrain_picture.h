@@ -49,6 +49,7 @@ class TerrainPicture {
   Image image_;
   double sun_elevation_rad_ = 0;
   double exaggeration_ = 1;
+  double exposure_ = 1;
   double band_range_m_ = 0;
   double globe_radius_m_ = 0;
 };

@@ -17,7 +17,7 @@ inline constexpr std::array<GeneratorVersion, 5> kGeneratorVersions = {{
     {"galaxy-field", 2},  // Density, age, metallicity and dust by place; the galaxy's record.
     {"photometry", 1},    // Magnitudes, colours and dimming.
     {"system", 2},        // Stars, bodies and their records.
-    {"terrain", 3},       // Patches, point queries and props.
+    {"terrain", 4},       // Patches, point queries and props.
 }};
 
 }  // namespace orrery

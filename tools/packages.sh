@@ -13,6 +13,7 @@
   test_packages=(libgtest-dev libgmock-dev librapidcheck-dev curl=curl nodejs=node npm=npm
     node-ws openssl=openssl python3-cryptography python3-jwt python3-websockets)
   server_bench_packages=(python3 openssl=openssl nginx-light=/usr/sbin/nginx wrk=wrk)
+  gallery_packages=(imagemagick)
   format_packages=(git=git clang-format-14)
   lint_packages=(clang-14 clang-tidy-14 shellcheck=shellcheck)
   clang_packages=(clang-14)

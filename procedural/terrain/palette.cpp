@@ -31,7 +31,7 @@ constexpr std::array<Vec3, 5> kMinerals = {
 constexpr std::array<Vec3, 4> kIceStains = {{{146, 92, 60}, {180, 130, 96}, {110, 66, 50}, {104, 144, 164}}};
 // Green under most stars, and other pigments under some.
 constexpr std::array<Vec3, 7> kFoliage = {
-    {{40, 74, 32}, {34, 68, 40}, {58, 84, 30}, {28, 72, 62}, {46, 78, 28}, {96, 40, 40}, {68, 42, 78}}};
+    {{40, 74, 32}, {38, 74, 42}, {62, 88, 34}, {32, 78, 66}, {50, 82, 32}, {104, 50, 44}, {78, 54, 82}}};
 
 }  // namespace
 
@@ -45,7 +45,7 @@ Palette palette_of(const GroundFacts& facts, Seed surface_seed) {
   const Vec3 stain = draw_color(stream, kIceStains);
   const Vec3 foliage = draw_color(stream, kFoliage);
   const Vec3 mineral = toward(toward(rock, oxide, math::mix(0.45, 1, weathered) * (1 - scorched)), stain, icy);
-  const Vec3 ground = toward(toward(rock, mineral, 0.3 * weathered), toward({176, 170, 162}, rock, 0.35), icy);
+  const Vec3 ground = toward(toward(rock, mineral, 0.3 * weathered), toward({160, 154, 146}, rock, 0.35), icy);
   const Vec3 sand =
       facts.liquid == Liquid::methane ? stain * 0.5 : toward(mineral, {222, 198, 150}, 0.55 * (1 - scorched));
 
@@ -59,7 +59,7 @@ Palette palette_of(const GroundFacts& facts, Seed surface_seed) {
   set(Tint::bright, toward(ground, {250, 250, 248}, math::mix(0.7, 0.9, icy)));
   set(Tint::dark, toward(rock * math::mix(0.5, 0.7, scorched), toward(ground, {214, 220, 226}, 0.6), icy));
   set(Tint::mineral, mineral);
-  set(Tint::ice, toward({240, 244, 248}, {218, 224, 230}, icy));
+  set(Tint::ice, toward({240, 244, 248}, {204, 210, 216}, icy));
   set(Tint::biota, foliage);
   set(Tint::sediment, toward(ground * 0.92, sand, weathered));
   set(Tint::rock, toward(rock * math::mix(1.12, 0.82, weathered), {210, 214, 218}, icy));
@@ -89,15 +89,17 @@ Rgb sea_color_of(const Palette& palette, Cover cover, double depth_m) {
   const auto clear = [&](double half_m) { return half_m / (half_m + math::max(depth_m, 0)); };
   const Vec3 deep = as_vector(palette[Tint::sea]);
   if (palette.sea_glows) {
-    // It cools through red to a dark crust.
-    const double heat = 1 - cover.dark / 255.0;
-    const Vec3 glow = {deep.x * math::sqrt(heat), deep.y * heat * heat * 1.5, deep.z * math::cube(heat) * 2};
-    return as_color(glow + as_vector(palette[Tint::dark]) * (1 - heat));
+    // It cools through red to a dark crust, which the shore keeps breaking.
+    constexpr double kHalfBrokenM = 6;
+    const double heat = math::max(1 - cover.dark / 255.0, clear(kHalfBrokenM));
+    const Vec3 glow = {deep.x * heat * (2 - heat), deep.y * heat * math::sqrt(heat) * 1.7,
+                       deep.z * math::cube(heat) * 2};
+    return as_color(glow + as_vector(palette[Tint::dark]) * (0.7 * (1 - heat)));
   }
   const Vec3 bed = as_vector(palette[Tint::sediment]);
   // Shallows are the bed seen through the liquid, which passes its own colour best.
   const Vec3 passes = deep / (math::max(deep.x, math::max(deep.y, deep.z)) + 40);
-  const Vec3 shallow = deep * 0.8 + Vec3{bed.x * passes.x, bed.y * passes.y * 1.3, bed.z * passes.z} * 0.8;
+  const Vec3 shallow = deep * 0.8 + Vec3{bed.x * passes.x, bed.y * passes.y * 1.3, bed.z * passes.z * 0.7} * 0.7;
   const Vec3 open = toward(deep * (0.75 + 0.55 * clear(kHalfDarkM)), shallow, clear(kHalfClearM));
   return as_color(toward(open, as_vector(palette[Tint::ice]), math::smoothstep(100, 250, cover.ice)));
 }

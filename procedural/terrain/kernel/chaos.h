@@ -24,8 +24,9 @@ struct Claims {
 HWY_INLINE F raft_at(const LatticeView& view, std::size_t i, F gap) {
   Claims claims = {all(0.0F), all(0.0F), all_bits(0U)};
   hear_corners(view, i, claims);
-  const F height = saturate(share_of<22, 10>(scrambled(claims.winner)) * 2.2F - 0.8F);
-  return height * ease(saturate((claims.best - claims.next - gap) * 22.0F));
+  const U hash = scrambled(claims.winner);
+  const F height = saturate(share_of<22, 10>(hash) * 2.6F - 1.3F);
+  return height * ease(saturate((claims.best - claims.next - gap - share_of<12, 8>(hash) * 0.12F) * 22.0F));
 }
 
 inline void add_chaos(const Ice& ice, Tile& tile) {
@@ -41,11 +42,12 @@ inline void add_chaos(const Ice& ice, Tile& tile) {
     const F stained = rise(-0.15F, 0.15F, heat - ice.chaos_line);
     tile.salts.add(i, stained * 0.42F);
     if (tile.skips(chaos > 0.0F)) continue;
-    const F rubble = tile.grain(ice.chaos_grain, 1, i) * 0.22F + tile.grain(ice.chaos_grain, 2, i) * 0.14F +
-                     tile.grain(ice.chaos_grain, 3, i) * 0.07F;
+    const F rubble = 0.2F - magnitude(tile.grain(ice.chaos_grain, 1, i)) * 0.36F -
+                     magnitude(tile.grain(ice.chaos_grain, 2, i)) * 0.24F -
+                     magnitude(tile.grain(ice.chaos_grain, 3, i)) * 0.12F;
     const F gap = 0.05F + lesser(greater(rubble * 0.05F, -0.04F), 0.04F);
     const F raft = raft_at(rafts, i, gap);
-    const F block = raft_at(blocks, i, gap + 0.06F);
+    const F block = raft_at(blocks, i, gap + 0.02F);
     // A raft still carries the ridges that it broke off with.
     const F afloat = lesser(raft * 3.0F, 1.0F);
     const F broken_m =

@@ -56,9 +56,12 @@ inline void find_cover(const Sketch& sketch, Tile& tile) {
     F dark = lava * (0.9F + tile.stain[i] * 0.1F + mottle * 0.08F) * rules.freshness;
     if (rules.molten_sea) {
       // Plates of crust drift on it, and part along glowing seams.
-      const F seams = lesser(magnitude(tile.octaves[kContinentOctaves].value[i]),
-                             magnitude(tile.octaves[kContinentOctaves + 1].value[i]) + 0.04F);
-      dark = blend(rise(-0.12F, 0.25F, seams) * (0.72F + tile.moisture[i] * 0.25F + mottle * 0.12F), dark, dry);
+      F crust = 0.97F - positive(tile.moisture[i] + mottle) * 0.2F;
+      float heat = 1;
+      for (std::size_t k = kContinentOctaves; k < kContinentOctaves + kGrainOctaves; ++k, heat *= 0.55F) {
+        crust = crust * (1.0F - squared(positive(1.0F - magnitude(tile.octaves[k].value[i]) * 9.0F)) * (0.8F * heat));
+      }
+      dark = blend(crust, dark, dry);
     }
     const F frost =
         (1.0F - lesser(salts + stain, 1.0F)) * (1.0F + tile.moisture[i] * 0.5F) * (1.0F - lava) * rules.frost;

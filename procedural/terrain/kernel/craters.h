@@ -146,19 +146,21 @@ inline void add_rung(const Rung& rung, Tile& tile) {
 
 inline void add_craters(const Sketch& sketch, Tile& tile) {
   Field& height_m = tile.heights_m[Band::craters];
-  for (Field* field : {&height_m, &tile.old_craters_m, &tile.basins_m, &tile.rung_old_m, &tile.rung_young_m,
-                       &tile.crater_floor, &tile.brightness})
+  for (Field* field : {&height_m, &tile.old_craters_m, &tile.basins_m, &tile.deep_craters_m, &tile.rung_old_m,
+                       &tile.rung_young_m, &tile.crater_floor, &tile.brightness})
     fill(tile, *field, 0);
-  for (const Rung& rung : sketch.craters) {
-    add_rung(rung, tile);
-    if (&rung != &sketch.craters.front()) continue;
-    for (std::size_t i = 0; i < tile.count; i += kLanes) tile.basins_m.set(i, tile.old_craters_m[i]);
+  for (std::size_t rung = 0; rung < sketch.craters.size(); ++rung) {
+    add_rung(sketch.craters[rung], tile);
+    for (std::size_t i = 0; i < tile.count && rung == 0; i += kLanes) tile.basins_m.set(i, tile.old_craters_m[i]);
+    for (std::size_t i = 0; i < tile.count && rung + 1 == sketch.first_buried_rung; i += kLanes)
+      tile.deep_craters_m.set(i, height_m[i]);
   }
   const float reach_m = sketch.reach_m[Band::craters];
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     const F old_m = within(tile.old_craters_m[i], reach_m * 0.8F);
     tile.old_craters_m.set(i, old_m);
     height_m.set(i, within(height_m[i] + old_m, reach_m));
+    tile.deep_craters_m.set(i, within(tile.deep_craters_m[i] + old_m, reach_m));
   }
 }
 

@@ -53,11 +53,13 @@ inline void add_dunes(const Sketch& sketch, Tile& tile) {
   } else {
     find_sand(sketch, tile);
   }
-  // Lava and sand smooth the finest hills.
+  // Lava and sand smooth the finest hills, and sand fills shallow craters.
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     tile.fine_relief_m.set(i, tile.fine_relief_m[i] * (1.0F - greater(tile.lava[i] * 0.7F, tile.sand[i] * 0.93F)));
   }
   const Reached sandy = reached_by(tile, tile.sand);
+  Field& craters_m = tile.heights_m[Band::craters];
+  for (const std::size_t i : sandy) craters_m.set(i, blend(craters_m[i], tile.deep_craters_m[i], tile.sand[i]));
   for (const Relief::DuneField& field : sketch.relief.dunes) add_dune_field(field, sandy, tile);
   Field& height_m = tile.heights_m[Band::relief];
   for (std::size_t i = 0; i < tile.count; i += kLanes) {

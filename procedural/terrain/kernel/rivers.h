@@ -36,10 +36,11 @@ inline void add_tributaries(const Tributaries& order, const Reached& land, Tile&
     const F3 across = tile.across[i] * (1 / kStreamsPerCell);
     const F sloping = dot(across, across);
     const F cut = squared(positive(1.0F - root(0.502F + tile.cosine[i] * 0.5F))) * sloping * order.depth;
-    const F wall = tile.sine[i] / (magnitude(tile.sine[i]) + 0.3F);
+    // A sharper turn at the stream would squeeze the next order's stripes into a gorge along it.
+    const F wall = tile.sine[i];
     tile.above_streams.set(i, tile.above_streams[i] * (1.0F - cut));
     tile.lowness.add(i, cut);
-    tile.upstream.add(i, across * (wall * squared(squared(sloping)) * -0.9F));
+    tile.upstream.add(i, across * (wall * squared(squared(sloping)) * -0.85F));
   }
 }
 

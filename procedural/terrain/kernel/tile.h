@@ -82,6 +82,7 @@ struct Tile {
   Field crater_floor;
   Field old_craters_m;
   Field basins_m;
+  Field deep_craters_m;
   Field rung_old_m;
   Field rung_young_m;
   Field fine_relief_m;

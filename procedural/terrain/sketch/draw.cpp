@@ -133,6 +133,11 @@ Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
   sketch.ice = draw_ice(sketch, surface_seed.child("ice"));
   sketch.craters = draw_craters(sketch, surface_seed.child("craters"));
 
+  constexpr double kDeepestSandM = 400;
+  for (const Rung& rung : sketch.craters) {
+    if (rung.layers.empty() || rung.layers.front().form.depth_m > kDeepestSandM) ++sketch.first_buried_rung;
+  }
+
   const bool wet = facts.liquid != Liquid::none;
   if (!wet && !grammar.has_plates() && grammar[Trait::lava_plains] == 0) return sketch;
   Survey survey(sketch, simd);

@@ -236,7 +236,8 @@ struct Sketch {
   Volcanism volcanism;
   Relief relief;
   Ice ice;
-  std::vector<Rung> craters;  // The great basins, then a ladder whose rungs halve in size.
+  std::vector<Rung> craters;          // The great basins, then a ladder whose rungs halve in size.
+  std::size_t first_buried_rung = 0;  // From here on, craters are small enough for sand to fill.
   CoverRules cover;
 
   // The grain whose first octave has cells near this size.
