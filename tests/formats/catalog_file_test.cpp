@@ -32,6 +32,10 @@ TEST(CatalogFile, HoweverItWasSavedItGivesTheSameStamp) {
   const std::string clean = kCleanHeader + kCleanRows;
   const std::string windows = replaced(clean, "É", "\xc9");
   const std::string german = replaced(replaced(clean, ",", ";"), ".", ",");
+  const std::string reordered =
+      "vmag,notes,id,dec_deg,ra_deg,dist_pc,wds,proper_name,b_v,spectral_type\n,\"a "
+      "\"\"b\"\",\nc\",B2,45,200,8,01-02\n"
+      "4.5,,A1,-20.25,10.5,1234.5,,Étoile,.6,G2V\n";
   const auto stamp_of = [](const std::string& bytes) {
     return value_of(Universe::create({"x", value_of(read_bytes(bytes)).stars}))->stamp();
   };
@@ -52,9 +56,7 @@ TEST(CatalogFile, HoweverItWasSavedItGivesTheSameStamp) {
            "ID,Proper Name,RA (deg),Dec (deg),Dist_PC,Vmag,B-V,Spectral Type,WDS\n" + kCleanRows,
            "My stars, by name\n\n" + kCleanHeader + ",,,,\n\n# a remark\n" + kCleanRows + "\n\n",
            replaced(replaced(clean, "-20.25", "−20.250"), "8,,,", "+8e0,NA,null,"),
-           "vmag,notes,id,dec_deg,ra_deg,dist_pc,wds,proper_name,b_v,spectral_type\n,\"a "
-           "\"\"b\"\",\nc\",B2,45,200,8,01-02\n"
-           "4.5,,A1,-20.25,10.5,1234.5,,Étoile,.6,G2V\n",
+           reordered,
        }) {
     EXPECT_EQ(stamp_of(variant), stamp) << variant;
   }
