@@ -110,7 +110,7 @@ void fill_seas(Body& body, const Luck& luck, bool has_water) {
              kelvins < water_boils_k(pressure_pa)) {
     body.liquid = Liquid::water;
     body.sea_share = all_water ? math::mix(0.88, 0.99, luck.sea) : math::mix(0.08, 0.85, luck.sea);
-  } else if (body.tidal_heat_w_m2 > kLavaLakesAboveWM2 && body.makeup != Makeup::ocean) {
+  } else if (body.tidal_heat_w_m2 > kLavaLakesAboveWM2 && !all_water) {
     body.liquid = Liquid::lava;
     body.sea_share = math::mix(0.01, 0.12, luck.sea);
   } else if (all_water && pressure_pa > 0.2 * kBarPa && kelvins > kMethaneFreezesK && kelvins < kMethaneBoilsK) {
@@ -123,9 +123,9 @@ void fill_seas(Body& body, const Luck& luck, bool has_water) {
 double crust_ice_share(const Body& body, const Luck& luck, bool has_water) {
   const double melts_k = body.air.pressure_pa > kWaterTriplePa ? kSeaFreezesK : kIceLastsBelowK;
   if (!has_water || body.temperature_k > melts_k || body.liquid == Liquid::lava) return 0;
-  const double boiled_off = math::smoothstep(0.8, 2, body.tidal_heat_w_m2);  // As on Io.
+  const double boiled_off = math::smoothstep(0.8, 2, body.tidal_heat_w_m2);  // A rocky body's frost, as on Io.
   const bool all_water = body.makeup == Makeup::ocean || body.makeup == Makeup::ice;
-  return to_places((all_water ? math::mix(0.7, 1, luck.sea) : 0.35 * luck.sea) * (1 - boiled_off), 2);
+  return to_places(all_water ? math::mix(0.7, 1, luck.sea) : 0.35 * luck.sea * (1 - boiled_off), 2);
 }
 
 Gas gas_of(const Body& body) {

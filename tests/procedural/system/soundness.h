@@ -78,6 +78,8 @@ inline std::string flaw_in(const System& system) {
     return "the belt is not numbered last";
   for (const Body& body : system.bodies) {
     if (!(body.orbit.e >= 0 && body.orbit.e < 1 && body.temperature_k > 2.7)) return body.name + " is impossible";
+    if (body.liquid == Liquid::lava && body.makeup == Makeup::ice && body.temperature_k < 1000)
+      return body.name + " has lava on its ice";
     std::string flaw = body.kind == BodyKind::moon ? flaw_in_moon(system, body) : flaw_around_stars(system, body);
     if (!flaw.empty()) return flaw;
   }
