@@ -37,6 +37,10 @@ function(orrery_kernel name highway_target)
     ORRERY_KERNEL=kKernel_${name} HWY_BASELINE_TARGETS=${highway_target} HWY_COMPILE_ONLY_STATIC
     HWY_DISABLE_PCLMUL_AES HWY_DISABLE_BMI2_FMA HWY_DISABLE_F16C)
   target_compile_options(${target} PRIVATE -fno-exceptions $<$<CONFIG:Release>:-O3>)
+  # GCC on Windows does not align the stack for the AVX registers that it spills.
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_sources(orrery_procedural PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
@@ -54,6 +58,9 @@ if(ORRERY_ON_X86_64)
   orrery_kernel(avx512 HWY_AVX3)
 elseif(ORRERY_ON_AARCH64)
   orrery_kernel(neon HWY_NEON)
+  # Highway marks its NEON functions +crypto, and GCC will not inline them into an implicit constructor, which has no
+  # such mark. No cryptographic instruction is used.
+  target_compile_options(orrery_kernel_neon PRIVATE -march=armv8-a+crypto)
 elseif(ORRERY_ON_WASM_SIMD)
   orrery_kernel(wasm HWY_WASM)
 endif()
