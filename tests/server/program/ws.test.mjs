@@ -99,3 +99,15 @@ test("the page's worked example gives outward triangles whose places and colours
     });
   }
 });
+
+test("the README's client prints the height that the generator gives", async (t) => {
+  const url = await serve(t);
+  const folder = mkdtempSync(join(tmpdir(), 'orrery-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  symlinkSync(packages, join(folder, 'node_modules'));
+  const client = example('../README.md', 'js');
+  writeFileSync(join(folder, 'moon.mjs'), client.replace('127.0.0.1:7420', new URL(url).host));
+  const patch = JSON.parse(run(program, ['get', client.match(/g:milky-way[^']*/)[0]]));
+  const printed = String(run(process.execPath, [join(folder, 'moon.mjs')]));
+  assert.equal(printed, `the middle is at ${patch.elevation_m[34 * 69 + 34]} m\n`);
+});
