@@ -13,7 +13,6 @@
 namespace orrery::cli {
 namespace {
 
-constexpr std::size_t kMaxPlaceLineBytes = 65536;
 constexpr std::size_t kPlacesInBatch = 1024;
 
 struct SampleFlags {
@@ -101,7 +100,7 @@ Result<Place> place_from_flags(const SampleFlags& flags) {
 }
 
 Exit sample_standard_input(SampleOutput& output) {
-  LineInput input(kMaxPlaceLineBytes, [&] { output.flush(); });
+  LineInput input(kMaxPlaceRowBytes, [&] { output.flush(); });
   PlaceReader reader;
   while (const std::optional<std::string> line = input.next()) {
     const Result<std::optional<Place>> place = reader.read(*line, input.line_number());

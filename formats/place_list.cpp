@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "formats/csv.h"
 #include "procedural/base/json_writer.h"
@@ -32,12 +33,11 @@ bool has_commas_within_words(std::string_view line) {
   return words.size() > 1 && std::all_of(words.begin(), words.end(), number);
 }
 
-std::vector<std::string> cells_of(std::string_view line) {
+char separator_of(std::string_view line) {
   for (const char separator : {'\t', ';', '|', ','}) {
-    std::vector<std::string> cells = cells_by(line, separator);
-    if (cells.size() != 1 && (separator != ',' || !has_commas_within_words(line))) return cells;
+    if (cells_by(line, separator).size() != 1 && (separator != ',' || !has_commas_within_words(line))) return separator;
   }
-  return cells_by(line, ' ');
+  return ' ';
 }
 
 // A place has no thousands, so a comma in a cell is a decimal mark.
@@ -49,15 +49,21 @@ std::optional<double> number_in(std::string_view cell) {
       cell, cell.find(',') != std::string_view::npos && cell.find('.') == std::string_view::npos ? ',' : '.');
 }
 
-// "Latitude (deg)" and "lat_deg" give their first word, in lower case.
-std::string first_word(std::string_view cell) {
-  std::string word;
-  for (const char c : cell) {
+// "Latitude (deg N)" and "lat_deg" give their first word, in lower case. A title with any other word, such as
+// "lat_error" or "lon (W)", means something else and gives nothing.
+std::string quantity_titled(std::string_view title) {
+  constexpr std::array<std::string_view, 11> kHarmless = {"deg", "degree", "degrees", "decimal", "dd", "in",
+                                                          "n",   "north",  "e",       "east",    "m"};
+  std::string spaced;
+  for (const char c : title) {
     const auto byte = static_cast<unsigned char>(c);
-    if (std::isalpha(byte) == 0) break;
-    word += static_cast<char>(std::tolower(byte));
+    spaced += std::isalnum(byte) != 0 ? static_cast<char>(std::tolower(byte)) : ' ';
   }
-  return word;
+  const std::vector<std::string> words = cells_by(spaced, ' ');
+  const auto harmless = [&](const std::string& word) {
+    return std::find(kHarmless.begin(), kHarmless.end(), word) != kHarmless.end();
+  };
+  return !words.empty() && std::all_of(words.begin() + 1, words.end(), harmless) ? words[0] : "";
 }
 
 }  // namespace
@@ -82,8 +88,9 @@ Result<Place> place_toward(Vec3 direction) {
 bool PlaceReader::read_header(const std::vector<std::string>& cells) {
   const auto column = [&](std::initializer_list<std::string_view> names) {
     const auto named = [&](const std::string& cell) {
-      return std::find(names.begin(), names.end(), first_word(cell)) != names.end();
+      return std::find(names.begin(), names.end(), quantity_titled(cell)) != names.end();
     };
+    if (std::count_if(cells.begin(), cells.end(), named) != 1) return cells.size();
     return static_cast<std::size_t>(std::find_if(cells.begin(), cells.end(), named) - cells.begin());
   };
   const std::array<std::vector<std::size_t>, 2> layouts = {
@@ -124,13 +131,28 @@ Result<Place> PlaceReader::read_row(const std::vector<std::string>& cells) const
   return columns.size() == 2 ? place_at(numbers[0], numbers[1]) : place_toward({numbers[0], numbers[1], numbers[2]});
 }
 
+Failure PlaceReader::finish() const {
+  if (open_row_.empty()) return unexplained_;
+  return bad_place("line " + std::to_string(open_row_line_) + ": a quote is opened and never closed");
+}
+
 Result<std::optional<Place>> PlaceReader::read(std::string_view line, std::size_t line_number) {
-  const std::vector<std::string> cells = cells_of(line);
+  // A quoted cell may go on over several lines.
+  const std::string row = std::exchange(open_row_, {}) + std::string(line);
+  const char separator = header_separator_.value_or(separator_of(row));
+  if (CsvRows rows(row, separator); rows.next() && rows.unclosed()) {
+    if (row.size() == line.size()) open_row_line_ = line_number;
+    open_row_ = row + " ";
+    if (row.size() <= kMaxPlaceRowBytes) return std::optional<Place>();
+    return finish().value_or(Error{});
+  }
+  const std::vector<std::string> cells = cells_by(row, separator);
   if (cells.empty()) return std::optional<Place>();
   const bool has_number =
       std::any_of(cells.begin(), cells.end(), [](const std::string& cell) { return number_in(cell).has_value(); });
   if (!has_number && read_header(cells)) {
     unexplained_.reset();
+    header_separator_ = separator;
     in_rows_ = true;
     return std::optional<Place>();
   }
@@ -139,7 +161,9 @@ Result<std::optional<Place>> PlaceReader::read(std::string_view line, std::size_
     in_rows_ = true;
     return std::optional<Place>(*place);
   }
-  if (!unexplained_) unexplained_ = bad_place("line " + std::to_string(line_number) + ": " + place.error().message);
+  const std::string hint = has_number ? "" : "; a header has one column lat and one lon, in degrees north and east";
+  if (!unexplained_)
+    unexplained_ = bad_place("line " + std::to_string(line_number) + ": " + place.error().message + hint);
   if (in_rows_ || place || ++titles_ > kMaxTitleLines) return *unexplained_;
   return std::optional<Place>();
 }

@@ -12,6 +12,8 @@
 
 namespace orrery {
 
+inline constexpr std::size_t kMaxPlaceRowBytes = 65536;
+
 struct Place {
   Vec3 direction;  // As given: finite and not zero, and of any length.
   double latitude_deg = 0;
@@ -27,8 +29,8 @@ class PlaceReader {
  public:
   // Gives nothing for a title, a header, a comment (#) or an empty row. An error names its line.
   Result<std::optional<Place>> read(std::string_view line, std::size_t line_number);
-  // After the last line: the fault of a line that was taken for a title, if no header followed it.
-  Failure finish() const { return unexplained_; }
+  // After the last line, or an error: the fault, if any. A line taken for a title is one if no header followed it.
+  Failure finish() const;
 
  private:
   bool read_header(const std::vector<std::string>& cells);
@@ -36,6 +38,9 @@ class PlaceReader {
 
   std::vector<std::size_t> columns_;  // From the header: two of them, or three.
   std::size_t header_cells_ = 0;
+  std::optional<char> header_separator_;
+  std::string open_row_;
+  std::size_t open_row_line_ = 0;
   bool in_rows_ = false;
   std::size_t titles_ = 0;
   Failure unexplained_;

@@ -10,6 +10,9 @@ namespace {
 constexpr std::array<double, 4> kLooseDensitiesKgM3 = {4900, 3200, 2200, 1450};
 constexpr double kRubbleBelowKg = 1e19;  // Lighter bodies are a third empty.
 constexpr double kJovianAboveEarths = 50;
+// Of starlight. A star that has brightened since its planets formed has boiled their ice and water away.
+constexpr double kIceLastsBelowEarths = 0.3;
+constexpr double kWaterLastsBelowEarths = 6;
 
 // Fitted to the Moon, Mars, Earth and Chen and Kipping's rocky planets. The power of the mass is 7/16.
 double squeeze(double mass_kg) {
@@ -30,8 +33,8 @@ Makeup draw_makeup(Stream& stream, const Body& body, const Surroundings& surroun
   const double earths = body.mass_kg / kEarthMassKg;
   if (earths > kJovianAboveEarths) return Makeup::jovian;
   if (earths > gas_above_earths) return Makeup::neptunian;
-  if (icy) return Makeup::ice;
-  if (watery && earths > 0.1) return Makeup::ocean;
+  if (icy && surroundings.starlight < kIceLastsBelowEarths) return Makeup::ice;
+  if ((icy || watery) && earths > 0.1 && surroundings.starlight < kWaterLastsBelowEarths) return Makeup::ocean;
   return stripped ? Makeup::iron : Makeup::rock;
 }
 

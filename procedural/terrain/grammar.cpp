@@ -104,8 +104,9 @@ void draw_weather(TraitDraws& draws, const GroundFacts& facts, const Grammar& gr
   draws.draw(Trait::ice_caps, [&](double u) {
     // Frost needs air to carry it to the poles, and on a crust of ice it would not show.
     if (facts.pressure_pa < 100 || grammar.icy > 0.5) return 0.0;
-    const double supply = facts.liquid == Liquid::water ? 1 : mix(0.03, 0.2, u);
-    return supply * math::square(clamp((304 - facts.temperature_k) / 60, 0, 1));
+    const double supply =
+        facts.liquid == Liquid::water ? 1 : mix(0.017, 0.027, u) * (1 + 7 * smoothstep(0.4, 1, grammar.air));
+    return supply * math::square(clamp((303 - facts.temperature_k) / 60, 0, 1));
   });
   draws.draw(Trait::cracks, [&](double u) {
     return smoothstep(0.4, 0.7, grammar.icy) * (1 - grammar.air) * forces.tides * mix(0.8, 1, u);

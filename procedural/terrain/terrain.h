@@ -44,8 +44,8 @@ class Terrain {
   HeightBounds bounds() const;
   // Safe: no elevation within the patch's square, at any level, lies outside. It costs a small share of a patch.
   HeightBounds bounds(PatchId id) const;
-  // An estimate of how far a patch's triangles lie from the true ground, the body's curve included. It falls with
-  // level.
+  // No bound, but an estimate of how far a patch's triangles lie from the true ground, the body's curve included. It
+  // falls with level.
   double geometric_error_m(int level) const;
 
  private:

@@ -58,8 +58,9 @@ TEST_F(GroundCommands, SampleReadsPlacesAsPeopleSaveThem) {
   const std::string clean = sample_from("48.5 2.25\n-10 170\n").out;
   ASSERT_EQ(std::count(clean.begin(), clean.end(), '\n'), 2);
   for (const char* text :
-       {"48.5,2.25\n-10,170", "\xef\xbb\xbfLAT,LON\r\n48.5, 2.25\r\n,\r\n\r\n-10,170\r\n", "48,5;2,25\n-10;170\n",
-        "48,5 2,25\n-10  170\n",
+       {"48.5,2.25\n-10,170", "lat_error,long name,lat,lon\n0.1,7,48.5,2.25\n1,a;b|c,-10,170\n",
+        "note,lat,lon\n\"two\nlines\",48.5,2.25\nb,-10,170\n",
+        "\xef\xbb\xbfLAT,LON\r\n48.5, 2.25\r\n,\r\n\r\n-10,170\r\n", "48,5;2,25\n-10;170\n", "48,5 2,25\n-10  170\n",
         "Sites of 2031\n\nName\tLongitude (deg)\tLatitude\nBase, east\t2.25\t48.5\nb\t170\t\xe2\x88\x92"
         "10\n",
         "# sites\n\"48.5\",\"2.25\",\n-10\xc2\xb0,170\xc2\xb0,\n"}) {
@@ -76,6 +77,10 @@ TEST_F(GroundCommands, SampleNamesTheLineAndTheCauseAndKeepsTheEarlierAnswers) {
   EXPECT_THAT(sample_from("0 0 0\n").err, HasSubstr("line 1: a direction is three finite numbers, not all 0"));
   EXPECT_THAT(sample_from("nan 1 2\n1 2\n").err, HasSubstr("line 1: column 1, 'nan'"));
   EXPECT_THAT(sample_from("lat,lon\n48,5,2,25\n").err, HasSubstr("line 2: it has 4 cells and the header 2"));
+  for (const char* text : {"lat_rad,lon_rad\n1,2\n", "lat,lon (W)\n1,2\n", "lat,lon,latitude\n1,2,3\n"}) {
+    EXPECT_THAT(sample_from(text).err, HasSubstr("one column lat and one lon, in degrees north and east"));
+  }
+  EXPECT_THAT(sample_from("1,2\n\"3,4\n5,6\n").err, HasSubstr("line 2: a quote is opened"));
   EXPECT_EQ(run_orrery("sample g:milky-way/s:SOL/b:3 --lat 90.5 --lon 0").status, 2);
   EXPECT_EQ(run_orrery("sample g:milky-way/s:SOL/b:3 --direction 0,0,0").status, 2);
   EXPECT_THAT(run_orrery("sample g:milky-way/s:SOL/b:4 --lat 0 --lon 0").err, HasSubstr("no_surface"));

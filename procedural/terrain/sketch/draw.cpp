@@ -82,16 +82,18 @@ float quantile(const std::vector<float>& sorted, double share) {
   return sorted[static_cast<std::size_t>(math::clamp(share, 0, 1) * static_cast<double>(sorted.size() - 1))];
 }
 
-// Moves the coast until `sea_share` of the ground lies below 0. The other bands blur the shore, so this bisects on the
-// finished ground.
+// Moves the coast until `sea_share` of the ground lies below 0. The other bands blur the shore, so this corrects itself
+// on the finished ground.
 void place_coast(Sketch& sketch, Survey& survey, double sea_share) {
   constexpr int kRounds = 6;
   constexpr double kNearEnough = 0.004;
   const std::vector<float> continent = survey.sorted(&GroundProbe::continent);
+  const float surveyed_coast = sketch.hypsometry.coast;
   double guess = sea_share;
   for (int round = 0; round < kRounds; ++round) {
     // Past the lowest or the highest value, the coast moves on in a straight line.
-    sketch.hypsometry.coast = quantile(continent, guess) + narrow(8 * (guess - math::clamp(guess, 0, 1)));
+    sketch.hypsometry.coast =
+        surveyed_coast + quantile(continent, guess) + narrow(8 * (guess - math::clamp(guess, 0, 1)));
     const std::vector<float> heights = survey.sorted(&GroundProbe::elevation_m);
     const auto below = std::lower_bound(heights.begin(), heights.end(), 0.0F) - heights.begin();
     const double miss = sea_share - static_cast<double>(below) / kSurveyPoints;
@@ -138,7 +140,8 @@ Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
     if (rung.layers.empty() || rung.layers.front().form.depth_m > kDeepestSandM) ++sketch.first_buried_rung;
   }
 
-  const bool wet = facts.liquid != Liquid::none;
+  // A sea that a document has drained leaves its basins as they were.
+  const bool wet = facts.liquid != Liquid::none || facts.sea_share > 0;
   if (!wet && !grammar.has_plates() && grammar[Trait::lava_plains] == 0) return sketch;
   Survey survey(sketch, simd);
   if (wet || grammar.has_plates()) place_coast(sketch, survey, wet ? facts.sea_share : 0.6);
@@ -149,6 +152,7 @@ Sketch draw_sketch(const GroundFacts& facts, Seed surface_seed, Simd simd) {
       sketch.volcanism.lava_level_m = quantile(survey.sorted(&GroundProbe::above_lava_m), grammar[Trait::lava_plains]);
     }
     sketch.volcanism.floods = true;
+    if (wet) place_coast(sketch, survey, facts.sea_share);  // The plains have filled some of the sea.
   }
   return sketch;
 }

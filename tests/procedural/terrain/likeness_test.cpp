@@ -101,6 +101,48 @@ TEST(Earth, HasLifeWhereItIsWarmAndWetIceWhereItIsColdOrHighAndRockOnSlopes) {
             1.5 * earth.mean_cover(&Cover::sediment, [](const GroundSample& s, Vec3) { return s.elevation_m > 3500; }));
 }
 
+TEST(Earth, ItsIceFollowsItsTemperature) {
+  const auto ice_at = [](double temperature_k) {
+    GroundFacts facts = terrain_at(sol_body("2"))->facts();
+    facts.temperature_k = temperature_k;
+    return Survey(std::make_shared<Terrain>(facts, Seed{}, supported_simd().back()), 2000)
+        .mean_cover(&Cover::ice, anywhere);
+  };
+  EXPECT_GT(ice_at(3), 240);
+  EXPECT_NEAR(ice_at(288), 22, 12);
+  EXPECT_EQ(ice_at(2500), 0);
+}
+
+TEST(GeneratedBodies, HaveTheSeaThatTheirRecordsSay) {
+  int wet = 0;
+  for (const Address& body : generated_bodies(300)) {
+    const GroundFacts facts = terrain_at(body)->facts();
+    if (facts.liquid == Liquid::none) continue;
+    ++wet;
+    const double below =
+        Survey(terrain_at(body), 4000).share([](const GroundSample& s, Vec3) { return s.elevation_m < 0; });
+    EXPECT_NEAR(below, facts.sea_share, 0.03 + 0.05 * facts.sea_share) << to_string(body);
+  }
+  EXPECT_GT(wet, 10);
+}
+
+TEST(GeneratedBodies, AroundBrightStarsHaveNoIceThatWouldMelt) {
+  int icy = 0;
+  for (int band = 3; band <= 7; ++band) {
+    const Json cell = *parse_json(*default_universe().bytes(Address::of_cell({band, -1329 >> band, 0, 0})));
+    for (const Json& entry : *cell["systems"].as_array()) {
+      const Address address = *parse_address(*entry["address"].as_string());
+      const std::shared_ptr<const System> system = *default_universe().system(address);
+      for (const Body& body : system->bodies) {
+        if (body.makeup != Makeup::ice) continue;
+        ++icy;
+        ASSERT_LT(body.temperature_k, 273) << to_string(Address::of_body(address.system, body.id));
+      }
+    }
+  }
+  EXPECT_GT(icy, 10);
+}
+
 TEST(Earth, ARaisedSeaFloodsTheSameGround) {
   GroundFacts facts = terrain_at(sol_body("2"))->facts();
   facts.sea_level_m = 500;
