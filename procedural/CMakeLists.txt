@@ -16,6 +16,7 @@ target_sources(orrery_procedural PRIVATE
 add_subdirectory(base)
 add_subdirectory(document)
 add_subdirectory(galaxy)
+add_subdirectory(mesh)
 add_subdirectory(search)
 add_subdirectory(star)
 add_subdirectory(system)

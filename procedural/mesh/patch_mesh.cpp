@@ -1,0 +1,178 @@
+#include "procedural/mesh/patch_mesh.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "procedural/terrain/cube_sphere.h"
+
+namespace orrery {
+namespace {
+
+struct GridPlace {
+  int x;
+  int y;
+
+  int vertex() const { return y * kCoverSide + x; }
+  // Among the elevations, which have a border.
+  int sample() const { return (y + kPatchBorder) * kElevationSide + x + kPatchBorder; }
+};
+
+// Walks round the patch counter-clockwise.
+GridPlace on_rim(int side, int step) {
+  const int back = kPatchCells - step;
+  return std::array<GridPlace, 4>{{{step, 0}, {kPatchCells, step}, {back, kPatchCells}, {0, back}}}[side];
+}
+
+int skirt_vertex(int side, int step) { return static_cast<int>(kMeshGridVertices) + side * kCoverSide + step; }
+
+void store(std::array<float, 3 * kMeshVertices>& into, int vertex, Vec3 value) {
+  into[3 * vertex] = static_cast<float>(value.x);
+  into[3 * vertex + 1] = static_cast<float>(value.y);
+  into[3 * vertex + 2] = static_cast<float>(value.z);
+}
+
+class Mesher {
+ public:
+  Mesher(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh)
+      : terrain_(terrain), id_(id), patch_(patch), mesh_(mesh), ground_m_(kPatchElevations) {
+    if (surface == MeshSurface::flooded) sea_level_m_ = terrain.facts().sea_level_m.value_or(sea_level_m_);
+    for (int y = -1; y <= kCoverSide; ++y) {
+      for (int x = -1; x <= kCoverSide; ++x) ground_m_[GridPlace{x, y}.sample()] = point_m({x, y}, elevation_m({x, y}));
+    }
+    mesh.center_m = surface_m({kPatchCells / 2, kPatchCells / 2});
+  }
+
+  void write_grid() {
+    for (int y = 0; y < kCoverSide; ++y) {
+      for (int x = 0; x < kCoverSide; ++x) {
+        const GridPlace at = {x, y};
+        const Cover cover = patch_.cover[at.vertex()];
+        const auto [red, green, blue] = is_flooded(at)
+                                            ? sea_color_of(terrain_.palette(), cover, sea_level_m_ - elevation_m(at))
+                                            : color_of(terrain_.palette(), cover);
+        const std::array<std::uint8_t, 4> color = {red, green, blue, 255};
+        std::copy(color.begin(), color.end(), &mesh_.colors[4 * at.vertex()]);
+        store(mesh_.positions_m, at.vertex(), surface_m(at) - mesh_.center_m);
+        store(mesh_.normals, at.vertex(), is_flooded(at) ? sea_normal(at) : ground_normal(at));
+      }
+    }
+  }
+
+  // Past a cube's edge the border continues this face's plane, so the two faces would see different slopes. There the
+  // normal comes from the field itself, by a rule that knows of no face.
+  Failure mend_cube_edges() {
+    const int last = (1 << id_.level) - 1;
+    const std::array<bool, 4> on_cube_edge = {id_.j == 0, id_.i == last, id_.j == last, id_.i == 0};
+    std::vector<int> vertices;
+    std::vector<Vec3> directions;
+    for (int side = 0; side < 4; ++side) {
+      for (int step = 0; on_cube_edge[side] && step < kCoverSide; ++step) {
+        const GridPlace at = on_rim(side, step);
+        if (is_flooded(at)) continue;
+        vertices.push_back(at.vertex());
+        directions.push_back(direction(at));
+      }
+    }
+    std::vector<Vec3> normals(directions.size());
+    if (Failure failure = terrain_.normals(directions, normals, cell_width_m())) return failure;
+    for (std::size_t i = 0; i < vertices.size(); ++i) store(mesh_.normals, vertices[i], normals[i]);
+    return std::nullopt;
+  }
+
+  void write_skirts() {
+    const double depth_m = skirt_depth_m();
+    for (int side = 0; side < 4; ++side) {
+      for (int step = 0; step < kCoverSide; ++step) {
+        const GridPlace top = on_rim(side, step);
+        const int below = skirt_vertex(side, step);
+        store(mesh_.positions_m, below, surface_m(top) - direction(top) * depth_m - mesh_.center_m);
+        std::copy_n(&mesh_.normals[3 * top.vertex()], 3, &mesh_.normals[3 * below]);
+        std::copy_n(&mesh_.colors[4 * top.vertex()], 4, &mesh_.colors[4 * below]);
+      }
+    }
+  }
+
+ private:
+  Vec3 direction(GridPlace at) const {
+    return patch_direction(id_, static_cast<double>(at.x) / kPatchCells, static_cast<double>(at.y) / kPatchCells);
+  }
+  double elevation_m(GridPlace at) const { return patch_.elevation_m[at.sample()]; }
+  bool is_flooded(GridPlace at) const { return elevation_m(at) < sea_level_m_; }
+  Vec3 point_m(GridPlace at, double height_m) const {
+    const Vec3 up = direction(at);
+    return up * (ellipsoid_radius_m(terrain_.facts().radii_m, up) + height_m);
+  }
+  Vec3 ground_m(GridPlace at) const { return ground_m_[at.sample()]; }
+  Vec3 surface_m(GridPlace at) const { return is_flooded(at) ? point_m(at, sea_level_m_) : ground_m(at); }
+
+  Vec3 ground_normal(GridPlace at) const {
+    return normalized(cross(ground_m({at.x + 1, at.y}) - ground_m({at.x - 1, at.y}),
+                            ground_m({at.x, at.y + 1}) - ground_m({at.x, at.y - 1})));
+  }
+  Vec3 sea_normal(GridPlace at) const {
+    const Vec3 up = direction(at);
+    const Vec3 radii_m = terrain_.facts().radii_m;
+    return normalized(
+        Vec3{up.x / (radii_m.x * radii_m.x), up.y / (radii_m.y * radii_m.y), up.z / (radii_m.z * radii_m.z)});
+  }
+
+  // At the middle of a face, where cells are widest.
+  double cell_width_m() const { return 2 * terrain_.facts().radii_m.x / (1 << id_.level) / kPatchCells; }
+
+  // A coarser neighbour leaves out every other sample of the shared side, and that gap is known. A finer one dips
+  // between two samples, which a cell's width covers on all but cliffs.
+  double skirt_depth_m() const {
+    double gap_m = 0;
+    for (int side = 0; side < 4; ++side) {
+      for (int step = 1; step < kPatchCells; ++step) {
+        const double chord_m = (elevation_m(on_rim(side, step - 1)) + elevation_m(on_rim(side, step + 1))) / 2;
+        gap_m = math::max(gap_m, math::abs(elevation_m(on_rim(side, step)) - chord_m));
+      }
+    }
+    return cell_width_m() + gap_m;
+  }
+
+  const Terrain& terrain_;
+  PatchId id_;
+  const Patch& patch_;
+  PatchMesh& mesh_;
+  std::vector<Vec3> ground_m_;
+  double sea_level_m_ = -kMaxElevationM;  // Below all ground, unless the mesh is flooded.
+};
+
+}  // namespace
+
+void write_mesh_indices(std::span<std::uint16_t, kMeshIndices> indices) {
+  std::size_t count = 0;
+  const auto add_quad = [&](int a, int b, int c, int d) {
+    for (const int corner : {a, b, c, a, c, d}) indices[count++] = static_cast<std::uint16_t>(corner);
+  };
+  for (int y = 0; y < kPatchCells; ++y) {
+    for (int x = 0; x < kPatchCells; ++x) {
+      const int corner = GridPlace{x, y}.vertex();
+      add_quad(corner, corner + 1, corner + kCoverSide + 1, corner + kCoverSide);
+    }
+  }
+  for (int side = 0; side < 4; ++side) {
+    for (int step = 0; step < kPatchCells; ++step) {
+      add_quad(skirt_vertex(side, step), skirt_vertex(side, step + 1), on_rim(side, step + 1).vertex(),
+               on_rim(side, step).vertex());
+    }
+  }
+}
+
+Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh) {
+  for (std::size_t i = 0; i < kPatchElevations; ++i) {
+    if (math::abs(patch.elevation_m[i]) <= kMaxElevationM) continue;
+    return Error{ErrorCode::bad_message, "elevation " + std::to_string(i) + " is not within " +
+                                             std::to_string(kMaxElevationM) +
+                                             " m of zero, so these are no patch's bytes"};
+  }
+  Mesher mesher(terrain, id, patch, surface, mesh);
+  mesher.write_grid();
+  if (Failure failure = mesher.mend_cube_edges()) return failure;
+  mesher.write_skirts();
+  return std::nullopt;
+}
+
+}  // namespace orrery

@@ -1,0 +1,38 @@
+// A patch as triangles, in the body's axes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "procedural/terrain/terrain.h"
+
+namespace orrery {
+
+// The grid comes first, row by row. Then come the skirts, which hang from the four sides to hide the cracks between
+// two levels. Collision wants the grid alone.
+inline constexpr std::size_t kMeshGridVertices = kPatchCovers;
+inline constexpr std::size_t kMeshVertices = kMeshGridVertices + std::size_t{4} * kCoverSide;
+inline constexpr std::size_t kMeshGridIndices = std::size_t{6} * kPatchCells * kPatchCells;
+inline constexpr std::size_t kMeshIndices = kMeshGridIndices + std::size_t{6} * 4 * kPatchCells;
+
+enum class MeshSurface : std::uint8_t {
+  ground,   // The sea floor included.
+  flooded,  // The sea's surface wherever it covers the ground.
+};
+
+struct PatchMesh {
+  Vec3 center_m;                                       // From the body's centre.
+  std::array<float, 3 * kMeshVertices> positions_m;    // From `center_m`, so that floats keep their precision.
+  std::array<float, 3 * kMeshVertices> normals;        // Equal on both sides of an edge between patches of one level.
+  std::array<std::uint8_t, 4 * kMeshVertices> colors;  // sRGB and an opaque alpha.
+};
+
+// The same for every patch. Triangles are counter-clockwise as seen from outside.
+void write_mesh_indices(std::span<std::uint16_t, kMeshIndices> indices);
+
+// An elevation that no patch can hold is `bad_message`.
+Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh);
+
+}  // namespace orrery
