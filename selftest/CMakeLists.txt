@@ -20,3 +20,7 @@ target_link_libraries(orrery_vectors PRIVATE orrery_selftest)
 
 # Across platforms, CMake runs the program in the toolchain's emulator.
 add_custom_target(check_vectors COMMAND orrery_vectors USES_TERMINAL)
+
+add_executable(orrery_sweep EXCLUDE_FROM_ALL sweep.cpp)
+orrery_compile_options(orrery_sweep)
+target_link_libraries(orrery_sweep PRIVATE orrery_c orrery_protocol)

@@ -1,0 +1,87 @@
+# liborrery: the core behind a C interface, as Orrery::shared, Orrery::static and a WebAssembly module.
+add_library(orrery_c OBJECT bodies.cpp boundary.cpp content.cpp seeds.cpp views.cpp)
+orrery_compile_options(orrery_c)
+target_compile_definitions(orrery_c PRIVATE ORRERY_BUILDING_LIBRARY ORRERY_VERSION="${PROJECT_VERSION}")
+set_target_properties(orrery_c PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
+
+# The static library has to stand alone, so both are made of the core's objects and link to no other target.
+set(parts orrery_c orrery_procedural orrery_protocol)
+foreach(simd scalar sse4 avx2 avx512 neon wasm)
+  if(TARGET orrery_kernel_${simd})
+    list(APPEND parts orrery_kernel_${simd})
+  endif()
+endforeach()
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(host_flags.cmake)
+  orrery_undo_host_flags(${parts})
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  # The module of @orrery/client. It exports what the header declares, and the allocator for the caller's buffers.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS orrery.h)
+  file(READ orrery.h header)
+  string(REGEX MATCHALL "orrery_[a-z0-9_]+\\(" exports "${header}")
+  list(TRANSFORM exports REPLACE "(.+)\\(" "LINKER:--export=\\1")
+  add_executable(orrery_wasm)
+  target_link_libraries(orrery_wasm PRIVATE orrery_c orrery_protocol)
+  target_link_options(orrery_wasm PRIVATE
+    -mexec-model=reactor ${exports} LINKER:--export=malloc,--export=free,--strip-all)
+  set_target_properties(orrery_wasm PROPERTIES OUTPUT_NAME orrery SUFFIX .wasm)
+  return()
+endif()
+
+include(GNUInstallDirs)
+foreach(kind shared static)
+  string(TOUPPER ${kind} type)
+  add_library(orrery_${kind} ${type} ${objects})
+  add_library(Orrery::${kind} ALIAS orrery_${kind})
+  add_dependencies(orrery_${kind} ${parts})
+  target_include_directories(orrery_${kind} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(orrery_${kind} PROPERTIES OUTPUT_NAME orrery EXPORT_NAME ${kind} LINKER_LANGUAGE CXX)
+endforeach()
+
+# Before 1.0, a minor release may change the interface.
+set_target_properties(orrery_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(MINGW)
+  # Engines look for orrery.dll, and would not find MinGW's own DLLs beside it.
+  set_target_properties(orrery_shared PROPERTIES PREFIX "")
+  target_link_options(orrery_shared PRIVATE -static)
+elseif(APPLE)
+  target_link_options(orrery_shared PRIVATE LINKER:-exported_symbol,_orrery_*)
+else()
+  # Hidden visibility alone would still export the standard library's templates.
+  target_link_options(orrery_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
+
+# A C compiler links no C++ runtime unless told to.
+set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m|pthread)$")
+target_link_libraries(orrery_static INTERFACE ${runtime})
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CMakePackageConfigHelpers)
+  write_basic_package_version_file(OrreryConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  list(TRANSFORM runtime PREPEND -l OUTPUT_VARIABLE runtime_flags)
+  list(JOIN runtime_flags " " runtime_flags)
+  # Paths are relative to the file itself, so that `cmake --install --prefix` and moving the folder both work.
+  file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+  file(RELATIVE_PATH includedir_from_prefix ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(orrery.pc.in orrery.pc @ONLY)
+
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Orrery)
+  install(TARGETS orrery_shared orrery_static EXPORT Orrery)
+  install(FILES orrery.h TYPE INCLUDE)
+  install(EXPORT Orrery NAMESPACE Orrery:: FILE OrreryConfig.cmake DESTINATION ${package_folder})
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/OrreryConfigVersion.cmake DESTINATION ${package_folder})
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/orrery.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
+if(ORRERY_BUILD_TESTS)
+  add_executable(orrery_c_bench EXCLUDE_FROM_ALL bench.cpp)
+  orrery_compile_options(orrery_c_bench)
+  target_link_libraries(orrery_c_bench PRIVATE orrery_c orrery_protocol)
+endif()

@@ -1,0 +1,215 @@
+/* liborrery: Orrery's generator, for any language that can call C. It gives the same bytes as the server.
+ *
+ * Errors   A function that can fail returns an orrery_status, and orrery_error_message() then says why. Its outputs
+ *          hold nothing of use, unless noted. A null pointer is ORRERY_BAD_ARGUMENT. No exception leaves the library.
+ * Memory   The caller owns every buffer, and the library keeps no pointer to one. Where a result's size varies, the
+ *          function stores it in `*size` or `*count`, also when it returns ORRERY_SHORT_BUFFER. To ask for the size
+ *          alone, pass NULL and a capacity of 0.
+ * Text     Is UTF-8. An address ends in a NUL. Other text comes with its size, and results get no NUL.
+ * Threads  Any number of threads may use one universe at once, until orrery_universe_destroy. A stream belongs to one
+ *          thread at a time. The library starts no thread and opens no file.
+ * Floats   Each call sets the default rounding mode, turns off flush-to-zero and traps, and puts yours back.
+ * Axes     Are right-handed with +Y north. A body's axes turn with it.
+ */
+#ifndef ORRERY_H
+#define ORRERY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(ORRERY_BUILDING_LIBRARY) && defined(_WIN32)
+#define ORRERY_API __declspec(dllexport)
+#elif defined(ORRERY_BUILDING_LIBRARY)
+#define ORRERY_API __attribute__((visibility("default")))
+#else
+#define ORRERY_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+typedef int32_t orrery_status;
+enum {
+  ORRERY_OK = 0,
+  ORRERY_BAD_ARGUMENT = 1,
+  ORRERY_SHORT_BUFFER = 2,
+  ORRERY_BAD_ADDRESS = 3,
+  ORRERY_NOT_FOUND = 4,
+  ORRERY_NO_SURFACE = 5,  /* The body is a giant planet. */
+  ORRERY_STALE_STAMP = 6, /* A published universe was altered, or needs another release. */
+  ORRERY_TOO_LARGE = 7,
+  ORRERY_OUT_OF_MEMORY = 8, /* The call may have leaked. Destroy the universe, and make no other use of it. */
+  ORRERY_INTERNAL = 9
+};
+
+/* Why this thread's last failed call failed. The text lasts until its next failure. */
+ORRERY_API const char* orrery_error_message(void);
+/* Such as "bad_address". */
+ORRERY_API const char* orrery_status_name(orrery_status status);
+/* Such as "0.1.0". */
+ORRERY_API const char* orrery_version(void);
+
+/* ---- Universes ---- */
+
+typedef struct orrery_universe orrery_universe;
+
+/* The server's default seed is "orrery". On failure `*universe` is NULL. */
+ORRERY_API orrery_status orrery_universe_create(const char* seed, size_t seed_size, orrery_universe** universe);
+/* From the body of a server's /v1/universe/published, which holds its seed, catalog and document. */
+ORRERY_API orrery_status orrery_universe_from_published(const char* published, size_t published_size,
+                                                        orrery_universe** universe);
+/* Accepts NULL. */
+ORRERY_API void orrery_universe_destroy(orrery_universe* universe);
+
+#define ORRERY_STAMP_SIZE 65
+/* 64 hex digits and a NUL. Universes with one stamp give the same bytes. */
+ORRERY_API orrery_status orrery_stamp(const orrery_universe* universe, char* stamp, size_t capacity);
+/* The published form, from which orrery_universe_from_published makes an equal universe. */
+ORRERY_API orrery_status orrery_published(const orrery_universe* universe, void* buffer, size_t capacity, size_t* size);
+
+/* ---- Content ---- */
+
+#define ORRERY_PATCH_BYTES 52844
+/* An address's canonical bytes: a patch's ORRERY_PATCH_BYTES, or a record's JSON. Asking for the size costs as much
+ * as asking for the bytes, so start with a buffer that holds a patch. */
+ORRERY_API orrery_status orrery_bytes(const orrery_universe* universe, const char* address, void* buffer,
+                                      size_t capacity, size_t* size);
+/* Decodes the `packed` encoding into a patch's ORRERY_PATCH_BYTES. Damaged input is safe. */
+ORRERY_API orrery_status orrery_unpack_patch(const void* packed, size_t packed_size, void* patch, size_t capacity);
+
+/* ---- Bodies ---- */
+
+typedef struct orrery_ground_sample {
+  double radius_m;   /* From the body's centre to the ground. */
+  float elevation_m; /* Above the reference ellipsoid, bit for bit as a patch has it. */
+  uint8_t cover[8];  /* Bright, dark, mineral, ice, wet, biota, sediment, rock. */
+  uint8_t color[4];  /* sRGB and an opaque alpha. */
+} orrery_ground_sample;
+
+/* The ground, sea floor included, in `count` directions from a body's centre. Each is x, y, z, of any length. */
+ORRERY_API orrery_status orrery_sample(const orrery_universe* universe, const char* body, const double* directions,
+                                       size_t count, orrery_ground_sample* samples);
+/* The ground's unit normals there, as x, y, z, measured across `baseline_m`. Half a metre suits a walker. */
+ORRERY_API orrery_status orrery_normals(const orrery_universe* universe, const char* body, const double* directions,
+                                        size_t count, double baseline_m, double* normals);
+
+/* In the system's axes, from the centre of mass of its stars. */
+typedef struct orrery_body_state {
+  double position_m[3];
+  double velocity_m_s[3];
+  double orientation[4]; /* x, y, z, w. Takes the body's axes to the system's. */
+  double angular_velocity_rad_s[3];
+} orrery_body_state;
+
+/* Time counts from J2000, and must lie within 1e18 s of it. */
+ORRERY_API orrery_status orrery_body_state_at(const orrery_universe* universe, const char* body, double time_s,
+                                              orrery_body_state* state);
+
+/* ---- Meshes ---- */
+
+/* The 65 x 65 grid comes first, row by row, and then the skirts that hide cracks between levels. For collision, use
+ * only the first ORRERY_MESH_GRID_INDICES. */
+#define ORRERY_MESH_VERTICES 4485
+#define ORRERY_MESH_GRID_VERTICES 4225
+#define ORRERY_MESH_INDICES 26112
+#define ORRERY_MESH_GRID_INDICES 24576
+
+/* In the body's axes. It takes 178 KB, which is too much for some threads' stacks. */
+typedef struct orrery_mesh {
+  double center_m[3];                          /* From the body's centre. */
+  float positions_m[3 * ORRERY_MESH_VERTICES]; /* From `center_m`. */
+  float normals[3 * ORRERY_MESH_VERTICES];     /* Equal on both sides of an edge between patches of one level. */
+  uint8_t colors[4 * ORRERY_MESH_VERTICES];    /* sRGB and an opaque alpha. */
+  uint16_t indices[ORRERY_MESH_INDICES];       /* Counter-clockwise from outside, and the same for every patch. */
+} orrery_mesh;
+
+/* A flag: show the sea's surface wherever it covers the ground. */
+#define ORRERY_MESH_FLOODED 1u
+
+/* Meshes a patch's bytes, whether they came from orrery_bytes or from a server. */
+ORRERY_API orrery_status orrery_mesh_patch(const orrery_universe* universe, const char* address, const void* patch,
+                                           size_t patch_size, uint32_t flags, orrery_mesh* mesh);
+
+/* ---- Views ---- */
+
+/* A camera near a body, in the body's axes. Start from orrery_ground_view_init. */
+typedef struct orrery_ground_view {
+  double position_m[3];
+  double forward[3]; /* All zero, the default, looks every way at once. */
+  double fov_deg;    /* From the screen's top to its bottom. */
+  double width_px;
+  double height_px;
+  double max_error_px;
+  double detail_radius_m;    /* The ground this near comes first and at full detail, seen or not. */
+  double detail_center_m[3]; /* Near to what. All zero, the default, is the camera. */
+  int32_t max_level;
+  int32_t max_patches; /* From 6 to 16,384. A capacity of this many is always enough. */
+} orrery_ground_view;
+
+/* Its address is the body's, then "/r:FACE.LEVEL.I.J". */
+typedef struct orrery_selected_patch {
+  int32_t face, level, i, j;
+  int32_t leaf; /* If 0, it stands in until its listed children have come. */
+} orrery_selected_patch;
+
+ORRERY_API orrery_status orrery_ground_view_init(orrery_ground_view* view);
+/* The patches that a server would send for this camera: the most needed first, and each after its parent.
+ * `*complete` is 0 where `max_patches` cut the list short. */
+ORRERY_API orrery_status orrery_select_patches(const orrery_universe* universe, const char* body,
+                                               const orrery_ground_view* view, orrery_selected_patch* patches,
+                                               size_t capacity, size_t* count, int32_t* complete);
+
+/* A ship, in the galaxy's axes. Start from orrery_space_view_init. */
+typedef struct orrery_space_view {
+  double position_ly[3];
+  double radius_ly; /* How far band 0 reaches. Each later band reaches twice as far. */
+  int32_t max_band;
+  int32_t max_cells; /* From 1 to 16,384. A capacity of this many is always enough. */
+} orrery_space_view;
+
+/* Its address is "g:milky-way/c:BAND.X.Y.Z". */
+typedef struct orrery_cell {
+  int32_t band, x, y, z;
+} orrery_cell;
+
+ORRERY_API orrery_status orrery_space_view_init(orrery_space_view* view);
+/* The nearest first. */
+ORRERY_API orrery_status orrery_select_cells(const orrery_space_view* view, orrery_cell* cells, size_t capacity,
+                                             size_t* count, int32_t* complete);
+
+/* ---- Address seeds: 128 bits, which seed everything in the universe ---- */
+
+typedef struct orrery_seed {
+  uint32_t lanes[4];
+} orrery_seed;
+
+ORRERY_API orrery_status orrery_seed_root(const char* text, size_t text_size, orrery_seed* seed);
+/* `child` may be `parent`. */
+ORRERY_API orrery_status orrery_seed_child(const orrery_seed* parent, const char* label, size_t label_size,
+                                           orrery_seed* child);
+ORRERY_API orrery_status orrery_seed_of(const orrery_universe* universe, const char* address, orrery_seed* seed);
+/* The next draws of xoshiro128**. A copy of a seed is its stream's first state, which this moves on. */
+ORRERY_API orrery_status orrery_seed_draw(orrery_seed* stream, uint32_t* draws, size_t count);
+
+/* ---- Name-path seeds: 32 bits, for loot and whatever else a game derives ---- */
+
+/* Under an address, the first parent is lane 0 of its seed. */
+ORRERY_API orrery_status orrery_path_seed(uint32_t parent, const char* path, size_t path_size, uint32_t* seed);
+
+typedef struct orrery_pcg32 {
+  uint64_t opaque[2];
+} orrery_pcg32;
+
+/* A name-path seed's stream is sequence 0. */
+ORRERY_API orrery_status orrery_pcg32_init(orrery_pcg32* stream, uint64_t seed, uint64_t sequence);
+ORRERY_API orrery_status orrery_pcg32_draw(orrery_pcg32* stream, uint32_t* draws, size_t count);
+ORRERY_API uint32_t orrery_pcg_hash(uint32_t input);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* ORRERY_H */

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Usage: packaging_test.sh installed|fetched BUILD_FOLDER
+# Builds the examples outside the checkout, as a user would, and compares their patch with the program's.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../../.." && pwd -P)
+build=$(realpath "$2")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"$build/orrery" get --format raw g:milky-way/s:SOL/b:2.0/r:4.12.1515.2498 >expected
+gives_the_patch() { "$@" | cmp - expected && echo "ok: $*"; }
+cp -r "$root/examples" examples
+
+installed() {
+  cmake --install "$build" --prefix "$scratch/elsewhere" >/dev/null
+  mv elsewhere prefix
+  local library
+  library=$(find "$scratch/prefix" -name liborrery.so)
+  diff <(nm -D --defined-only "$library" | awk '{ print $3 }' | sort) \
+    <(grep -oE 'orrery_[a-z0-9_]+\(' prefix/include/orrery.h | tr -d '(' | sort -u)
+
+  cmake -S examples -B found -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" >/dev/null
+  cmake --build found
+  gives_the_patch found/example_c
+  found/example_cpp | grep -c '^g:milky-way/s:SOL/b:3/r:'
+
+  export PKG_CONFIG_PATH=${library%/*}/pkgconfig
+  # shellcheck disable=SC2046  # The flags are meant to be split.
+  {
+    cc -std=c99 -Wall -Wextra -pedantic -Werror examples/c/patch.c $(pkg-config --cflags --libs orrery) -o shared
+    cc -static examples/c/patch.c $(pkg-config --static --cflags --libs orrery) -o static
+  }
+  LD_LIBRARY_PATH=${library%/*} gives_the_patch ./shared
+  gives_the_patch ./static
+  gives_the_patch python3 examples/python/patch.py "$library"
+}
+
+# The repository is made of the working tree, so that what is not yet committed is tested too.
+fetched() {
+  mkdir repository game
+  git -C "$root" ls-files -z --cached --others --exclude-standard |
+    tar -C "$root" --null --ignore-failed-read -cT - | tar -C repository -x
+  git -C repository init -qb main
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email=test@example.com commit -qm Snapshot
+  cat >game/CMakeLists.txt <<EOF
+cmake_minimum_required(VERSION 3.25)
+project(Game LANGUAGES C CXX)
+include(FetchContent)
+FetchContent_Declare(Orrery GIT_REPOSITORY file://$scratch/repository GIT_TAG main)
+FetchContent_MakeAvailable(Orrery)
+add_executable(game ../examples/c/patch.c)
+target_link_libraries(game PRIVATE Orrery::static)
+EOF
+  local reckless="-Ofast -march=native -ffp-contract=fast -fsingle-precision-constant -funsigned-char -flto"
+  cmake -S game -B built -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON --no-warn-unused-cli \
+    -DCMAKE_C_FLAGS="$reckless" -DCMAKE_CXX_FLAGS="$reckless" >/dev/null
+  cmake --build built --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target game orrery_vectors orrery_sweep | tail -n 20
+  gives_the_patch built/game
+  built/_deps/orrery-build/selftest/orrery_vectors
+  diff <(built/_deps/orrery-build/selftest/orrery_sweep) <("$build/selftest/orrery_sweep")
+}
+
+case $1 in
+  installed) installed ;;
+  fetched) fetched ;;
+  *) echo "packaging_test.sh: unknown way '$1'" >&2 && exit 2 ;;
+esac
