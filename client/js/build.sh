@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Builds the package into dist/: the core as WebAssembly, and the TypeScript.
+set -euo pipefail
+cd "$(dirname "$0")"
+# shellcheck source=tools/presets.sh
+source ../../tools/presets.sh
+
+require_packages build wasm
+configure_preset wasm
+build_preset wasm orrery_wasm
+[[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+  npm ci --no-dry-run --include dev --no-audit --no-fund --ignore-scripts --loglevel error >&2
+rm -rf dist
+node_modules/.bin/tsc --project tsconfig.build.json
+install -m 644 "$root/build/wasm/client/c/orrery.wasm" dist/

@@ -1,0 +1,244 @@
+import { Core } from './core.js';
+import { asOrreryError, checkWhole, disposedError, OrreryError } from './errors.js';
+import { socketOpener } from './host.js';
+import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse } from './link.js';
+import { HEADER_BYTES, Reassembly } from './reassembly.js';
+import { Request, type RequestOptions, RequestQueue } from './requests.js';
+import { type Camera, FIRST_ITEM_ID, type View, type ViewEvents, Views } from './views.js';
+
+export type { ServerUniverse };
+
+export interface ClientOptions {
+  token?: string;
+  /** Refuses a server that has another universe. */
+  stamp?: string;
+  /** `packed`, the default, is about a quarter of the size. `raw` needs no WebAssembly. */
+  encoding?: 'raw' | 'packed';
+  /** How much may be on its way at once; 1 MiB by default. */
+  creditBytes?: number;
+  /** The most unfinished content that is held; 256 MiB by default. */
+  maxContentBytes?: number;
+  /** A link that is silent for about this long counts as dropped; 20 s by default. */
+  silenceMs?: number;
+  /** Aborts connecting, and nothing after it. */
+  signal?: AbortSignal;
+  /** The link dropped. The client connects again by itself, and asks again for what was open. */
+  onInterrupted?(reason: OrreryError): void;
+  onResumed?(): void;
+  /** The client has stopped for good, for instance because the server now has another universe. */
+  onClosed?(reason: OrreryError): void;
+}
+
+const MAX_OPEN_GETS = 4096; // What every server allows. The rest wait here.
+
+type Get = Request<Uint8Array>;
+
+/** The network client. All that one client gives comes from one universe. */
+export class Client {
+  readonly #link: Link;
+  readonly #views: Views;
+  readonly #reassembly: Reassembly;
+  readonly #waiting = new RequestQueue<Get>();
+  readonly #open = new Map<number, Get>();
+  readonly #welcomed: Promise<void>;
+  #universe: ServerUniverse | undefined;
+  #nextId = 0;
+  #owedBytes = 0;
+
+  private constructor(openSocket: () => WebSocket, core: Core | undefined, options: ClientOptions) {
+    const { stamp, token, creditBytes = 1 << 20, maxContentBytes = 1 << 28, silenceMs = 20_000 } = options;
+    const hello = { stamp, token, credit_bytes: checkWhole('creditBytes', creditBytes, 1, 2 ** 31) };
+    let settle: { resolve(): void; reject(reason: OrreryError): void };
+    this.#welcomed = new Promise((resolve, reject) => (settle = { resolve, reject }));
+    this.#reassembly = new Reassembly(core, checkWhole('maxContentBytes', maxContentBytes, 1, 2 ** 31));
+    this.#link = new Link(
+      { openSocket, hello, silenceMs: checkWhole('silenceMs', silenceMs, 1, 2 ** 31) },
+      {
+        onMessage: (message) => this.#onMessage(message),
+        onPiece: (message) => this.#onPiece(message),
+        onWelcome: (universe) => {
+          const resumed = this.#universe !== undefined;
+          this.#universe = universe;
+          this.#views.resume();
+          this.#sendWaiting();
+          if (resumed) options.onResumed?.();
+          else settle.resolve();
+        },
+        onInterrupted: (reason) => {
+          this.#takeBackOpenGets();
+          options.onInterrupted?.(reason);
+        },
+        onClosed: (reason) => {
+          if (!this.#universe) return settle.reject(reason);
+          this.#takeBackOpenGets();
+          for (const get of this.#waiting.takeAll()) get.fail(reason);
+          this.#views.failAll(reason);
+          if (reason.code !== 'disposed') options.onClosed?.(reason);
+        },
+      },
+    );
+    this.#views = new Views(this.#link, core ? 'packed' : 'raw');
+  }
+
+  /** `server` is such as `http://127.0.0.1:7420` or `wss://example.com/v1/stream`. The first try must succeed. */
+  static async connect(server: string | URL, options: ClientOptions = {}): Promise<Client> {
+    const url = routeUrl(server, 'stream');
+    const openSocket = await socketOpener(MAX_MESSAGE_BYTES);
+    const core = options.encoding === 'raw' ? undefined : await Core.create();
+    const { signal } = options;
+    signal?.throwIfAborted();
+    const client = new Client(() => openSocket(url), core, options);
+    const abort = () => client.dispose();
+    signal?.addEventListener('abort', abort);
+    try {
+      client.#link.connect();
+      await client.#welcomed;
+      return client;
+    } catch (thrown) {
+      throw signal?.aborted ? signal.reason : asOrreryError(thrown, 'unreachable');
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  get universe(): ServerUniverse {
+    return this.#universe!;
+  }
+
+  get stamp(): string {
+    return this.universe.stamp;
+  }
+
+  get connected(): boolean {
+    return this.#link.ready;
+  }
+
+  /** An address's canonical bytes. It waits through a dropped link or a busy server, until `signal` aborts. */
+  async get(address: string, options: RequestOptions = {}): Promise<Uint8Array> {
+    this.#checkOpen();
+    const get: Get = new Request(address, options);
+    this.#waiting.push(get);
+    this.#sendWaiting();
+    return get.promise;
+  }
+
+  /** Lets the server choose the patches or cells that a camera needs. */
+  view(camera: Camera, events: ViewEvents): View {
+    this.#checkOpen();
+    return this.#views.open(camera, events);
+  }
+
+  /** Says that you have these from elsewhere, so that no view sends them. */
+  hold(addresses: readonly string[]): void {
+    this.#checkOpen();
+    this.#views.hold(addresses);
+  }
+
+  /** Says that you threw these away, so that a view sends them again when it needs them. */
+  discard(addresses: readonly string[]): void {
+    this.#checkOpen();
+    this.#views.discard(addresses);
+  }
+
+  /** Replaces the token with a later one for the same subject. */
+  setToken(token: string): void {
+    this.#checkOpen();
+    this.#link.settings.hello.token = token;
+    this.#link.send({ type: 'token', token });
+  }
+
+  /** Closes the link, and rejects what is open. */
+  dispose(): void {
+    this.#link.close(disposedError('Client'));
+  }
+
+  #checkOpen(): void {
+    if (this.#link.closed) throw this.#link.closed;
+  }
+
+  #sendWaiting(): void {
+    const most = Math.min(MAX_OPEN_GETS, this.universe.limits?.max_open_gets || MAX_OPEN_GETS);
+    while (this.#link.ready && this.#open.size < most) {
+      const get = this.#waiting.pop();
+      if (!get) return;
+      const id = this.#nextId++ % FIRST_ITEM_ID;
+      this.#open.set(id, get);
+      get.onEnd = () => {
+        // It is still listed only if the server has not ended it.
+        if (this.#open.delete(id)) this.#link.send({ type: 'cancel', id });
+        this.#reassembly.forget(id);
+        this.#sendWaiting();
+      };
+      this.#sendGet(id);
+    }
+  }
+
+  #sendGet(id: number): void {
+    const get = this.#open.get(id);
+    if (get)
+      this.#link.send({
+        type: 'get',
+        id,
+        address: get.address,
+        priority: get.priority,
+        encoding: this.#views.encoding,
+      });
+  }
+
+  #takeBackOpenGets(): void {
+    for (const get of this.#open.values()) {
+      get.onEnd = undefined;
+      this.#waiting.push(get);
+    }
+    this.#open.clear();
+    this.#reassembly.clear();
+    this.#owedBytes = 0;
+  }
+
+  #onMessage(message: Message): void {
+    if (message.type !== 'error' || typeof message.id !== 'number') return this.#views.receive(message);
+    const { id, retry_after_ms } = message;
+    const error = errorIn(message);
+    this.#reassembly.forget(id);
+    // The server also cancels gets when it closes a link that has fallen silent.
+    const passing = typeof retry_after_ms === 'number' || error.code === 'cancelled';
+    const get = this.#open.get(id);
+    if (get && passing) return this.#link.later(Number(retry_after_ms ?? 1000), get, () => this.#sendGet(id));
+    const item = this.#views.items.get(id);
+    this.#unlist(id);
+    if (!passing) (get ?? item)?.fail(error);
+  }
+
+  #onPiece(message: ArrayBuffer): void {
+    if (message.byteLength < HEADER_BYTES) {
+      return this.#link.close(new OrreryError('bad_message', 'the server sent a binary message with no header'));
+    }
+    this.#returnCredit(message.byteLength);
+    const id = new DataView(message).getUint32(0, true);
+    const asker = this.#open.get(id) ?? this.#views.items.get(id);
+    if (!asker) return;
+    let bytes: Uint8Array | undefined;
+    try {
+      bytes = this.#reassembly.add(id, asker.address, message);
+    } catch (thrown) {
+      this.#reassembly.forget(id);
+      this.#views.items.delete(id);
+      return asker.fail(asOrreryError(thrown));
+    }
+    if (!bytes) return;
+    this.#unlist(id);
+    asker.succeed(bytes);
+  }
+
+  #unlist(id: number): void {
+    this.#open.delete(id);
+    this.#views.items.delete(id);
+  }
+
+  #returnCredit(bytes: number): void {
+    this.#owedBytes += bytes;
+    if (this.#owedBytes < this.#link.settings.hello.credit_bytes / 4) return;
+    this.#link.send({ type: 'credit', bytes: this.#owedBytes });
+    this.#owedBytes = 0;
+  }
+}

@@ -1,0 +1,10 @@
+export { Client, type ClientOptions, type ServerUniverse } from './client.js';
+export { loadCore } from './core.js';
+export { type ErrorCode, OrreryError } from './errors.js';
+export { PATCH_BYTES, type Patch, readPatch } from './patch.js';
+export { type PoolOptions, WorkerPool } from './pool.js';
+export type { RequestOptions } from './requests.js';
+export { type Mode, PatchSource, type SourceOptions } from './source.js';
+export type { BodyState, GroundSample, GroundView, Mesh, Selection, SpaceView, Vec3 } from './structs.js';
+export { type MeshOptions, Universe, type UniverseInputs } from './universe.js';
+export type { Camera, View, ViewEvents } from './views.js';

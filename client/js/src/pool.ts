@@ -1,0 +1,130 @@
+import { loadCore } from './core.js';
+import { asOrreryError, checkWhole, disposedError, OrreryError } from './errors.js';
+import { coreCount, startWorker, type Thread } from './host.js';
+import { Request, type RequestOptions, RequestQueue } from './requests.js';
+import type { Mesh } from './structs.js';
+import type { MeshOptions, UniverseInputs } from './universe.js';
+import type { Reply, Task } from './worker.js';
+
+export interface PoolOptions extends UniverseInputs {
+  /** From 1 to 256. By default one fewer than the cores, and at most 8. */
+  workers?: number;
+}
+
+/** The second is already there when a worker finishes the first. */
+export const TASKS_PER_WORKER = 2;
+
+class Job extends Request<unknown> {
+  constructor(
+    readonly task: Task,
+    options: RequestOptions = {},
+  ) {
+    super(task.type === 'start' ? '' : task.address, options);
+  }
+}
+
+interface Member {
+  thread: Thread;
+  running: Job[];
+}
+
+/** The generator on other threads. They share no memory, so a page needs no special headers. */
+export class WorkerPool {
+  readonly #members: Member[] = [];
+  readonly #waiting = new RequestQueue<Job>();
+  #stamp = '';
+  #stopped: OrreryError | undefined;
+
+  private constructor() {}
+
+  static async create({ workers, seed, published }: PoolOptions = {}): Promise<WorkerPool> {
+    const count = checkWhole('workers', workers ?? Math.max(1, Math.min(8, (await coreCount()) - 1)), 1, 256);
+    const start: Task = { type: 'start', module: await loadCore(), inputs: { seed, published } };
+    const pool = new WorkerPool();
+    try {
+      [pool.#stamp] = await Promise.all(Array.from({ length: count }, () => pool.#addMember(start)));
+    } catch (thrown) {
+      pool.dispose();
+      throw thrown;
+    }
+    return pool;
+  }
+
+  get stamp(): string {
+    return this.#stamp;
+  }
+
+  get size(): number {
+    return this.#members.length;
+  }
+
+  /** An address's canonical bytes. */
+  get(address: string, options?: RequestOptions): Promise<Uint8Array> {
+    return this.#run({ type: 'bytes', address }, options);
+  }
+
+  mesh(address: string, { bytes, flooded, ...options }: MeshOptions & RequestOptions = {}): Promise<Mesh> {
+    return this.#run({ type: 'mesh', address, options: { bytes, flooded } }, options);
+  }
+
+  /** Ends the workers, and rejects what is open. An idle pool does not keep Node alive. */
+  dispose(): void {
+    this.#stop(disposedError('WorkerPool'));
+  }
+
+  async #addMember(start: Task): Promise<string> {
+    const onDeath = (why: string) => this.#stop(new OrreryError('internal', `a worker stopped: ${why}`));
+    const thread = await startWorker((reply: Reply) => this.#onReply(member, reply), onDeath);
+    const member: Member = { thread, running: [] };
+    this.#members.push(member);
+    const job = new Job(start);
+    this.#assign(member, job);
+    if (this.#stopped) this.#stop(this.#stopped);
+    return job.promise as Promise<string>;
+  }
+
+  async #run<Value>(task: Task, options?: RequestOptions): Promise<Value> {
+    if (this.#stopped) throw this.#stopped;
+    const job = new Job(task, options);
+    this.#waiting.push(job);
+    this.#dispatch();
+    return job.promise as Promise<Value>;
+  }
+
+  #dispatch(): void {
+    for (;;) {
+      const idlest = this.#members.reduce((a, b) => (b.running.length < a.running.length ? b : a));
+      const job = idlest.running.length < TASKS_PER_WORKER && this.#waiting.pop();
+      if (!job) return;
+      this.#assign(idlest, job);
+    }
+  }
+
+  #assign(member: Member, job: Job): void {
+    try {
+      member.thread.post(job.task);
+      member.running.push(job);
+      member.thread.setBusy(true);
+    } catch (thrown) {
+      job.fail(asOrreryError(thrown, 'bad_argument'));
+    }
+  }
+
+  #onReply(member: Member, reply: Reply): void {
+    const job = member.running.shift();
+    if (!job) return;
+    if ('value' in reply) job.succeed(reply.value);
+    else job.fail(new OrreryError(reply.code, reply.message));
+    this.#dispatch();
+    member.thread.setBusy(member.running.length > 0);
+  }
+
+  #stop(reason: OrreryError): void {
+    this.#stopped ??= reason;
+    for (const job of this.#waiting.takeAll()) job.fail(reason);
+    for (const { thread, running } of this.#members) {
+      thread.terminate();
+      for (const job of running.splice(0)) job.fail(reason);
+    }
+  }
+}

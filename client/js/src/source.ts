@@ -1,0 +1,205 @@
+import { Client, type ClientOptions } from './client.js';
+import { asOrreryError, disposedError, OrreryError } from './errors.js';
+import { type PoolOptions, TASKS_PER_WORKER, type WorkerPool } from './pool.js';
+import { Request, type RequestOptions, RequestQueue } from './requests.js';
+import { startTwin } from './twin.js';
+
+/** Who generates now. */
+export type Mode = 'shared' | 'server' | 'local';
+
+/** With neither `seed` nor `published`, the workers take the server's published universe. */
+export interface SourceOptions extends PoolOptions, Omit<ClientOptions, 'onInterrupted' | 'onResumed'> {
+  /** The share of the server's answers, from 0 (the default) to 1, that is generated here too and compared. */
+  verifyShare?: number;
+  /** After connecting. `reason` says why the mode is not `shared`. */
+  onModeChange?(mode: Mode, reason: OrreryError | undefined): void;
+}
+
+// Enough to fill a link of 50 ms at over 1,000 patches a second. More would only delay urgent requests.
+const SERVER_WINDOW = 64;
+// These would be the same from anywhere.
+const ADDRESS_ERRORS = ['bad_address', 'not_found', 'no_surface'];
+
+type Job = Request<Uint8Array>;
+
+/** An address's bytes from the server or from local workers, whichever is free. */
+export class PatchSource {
+  /** How many answers came from each side, and how many of the server's were found equal to local ones. */
+  readonly counts = { server: 0, local: 0, verified: 0 };
+  readonly #options: SourceOptions;
+  readonly #waiting = new RequestQueue<Job>();
+  readonly #onServer = new Map<Job, AbortController>();
+  readonly #onWorkers = new Set<Job>();
+  #client!: Client;
+  #pool: WorkerPool | undefined;
+  #noPool: OrreryError | undefined;
+  #noServer: OrreryError | undefined;
+  #disposed = false;
+  #checksOwed = 0;
+
+  private constructor(options: SourceOptions) {
+    this.#options = options;
+  }
+
+  static async connect(server: string | URL, options: SourceOptions = {}): Promise<PatchSource> {
+    const { verifyShare = 0, signal } = options;
+    if (!(verifyShare >= 0 && verifyShare <= 1)) {
+      throw new OrreryError('bad_argument', `verifyShare must be from 0 to 1, not ${verifyShare}`);
+    }
+    const source = new PatchSource(options);
+    source.#client = await Client.connect(server, {
+      ...options,
+      onInterrupted: (reason) => source.#setServerFault(reason),
+      onResumed: () => source.#setServerFault(undefined),
+      onClosed: (reason) => {
+        source.#setServerFault(reason);
+        options.onClosed?.(reason);
+      },
+    });
+    try {
+      source.#pool = await startTwin(server, source.#client.universe, options);
+    } catch (thrown) {
+      source.#noPool = asOrreryError(thrown, 'unreachable');
+    }
+    if (signal?.aborted) source.dispose();
+    signal?.throwIfAborted();
+    return source;
+  }
+
+  /** All that this source gives belongs to this stamp. */
+  get stamp(): string {
+    return this.#client.stamp;
+  }
+
+  get mode(): Mode {
+    return !this.#pool ? 'server' : this.#noServer ? 'local' : 'shared';
+  }
+
+  /** Why the mode is not `shared`. */
+  get reason(): OrreryError | undefined {
+    return this.#noPool ?? this.#noServer;
+  }
+
+  /** The local workers, for meshing. There are none in the mode `server`. */
+  get pool(): WorkerPool | undefined {
+    return this.#pool;
+  }
+
+  async get(address: string, options: RequestOptions = {}): Promise<Uint8Array> {
+    if (this.#disposed) throw disposedError('PatchSource');
+    const job: Job = new Request(address, options);
+    job.onEnd = () => {
+      this.#recall(job);
+      this.#dispatch();
+    };
+    this.#waiting.push(job);
+    this.#dispatch();
+    return job.promise;
+  }
+
+  setToken(token: string): void {
+    this.#client.setToken(token);
+  }
+
+  /** Closes the link, ends the workers, and rejects what is open. */
+  dispose(): void {
+    this.#disposed = true;
+    const open = [...this.#waiting.takeAll(), ...this.#onServer.keys(), ...this.#onWorkers];
+    for (const job of open) job.fail(disposedError('PatchSource'));
+    this.#client.dispose();
+    this.#pool?.dispose();
+  }
+
+  #dispatch(): void {
+    if (this.#disposed) return;
+    const pool = this.#pool;
+    while (pool && this.#onWorkers.size < pool.size * TASKS_PER_WORKER) {
+      // A worker with nothing else to do races the server, so a slow link never holds up the last patches.
+      const job = this.#waiting.pop() ?? [...this.#onServer.keys()].findLast((asked) => !this.#onWorkers.has(asked));
+      if (!job) break;
+      void this.#askWorkers(pool, job);
+    }
+    while (this.mode !== 'local' && (!pool || this.#onServer.size < SERVER_WINDOW)) {
+      const job = this.#waiting.pop();
+      if (!job) break;
+      void this.#askServer(job);
+    }
+  }
+
+  async #askWorkers(pool: WorkerPool, job: Job): Promise<void> {
+    this.#onWorkers.add(job);
+    try {
+      this.#deliver(job, await pool.get(job.address, { priority: job.priority }), 'local');
+    } catch (thrown) {
+      const error = asOrreryError(thrown);
+      if (ADDRESS_ERRORS.includes(error.code)) {
+        job.fail(error);
+      } else {
+        if (!this.#onServer.has(job)) this.#waiting.push(job);
+        this.#dropPool(error);
+      }
+    }
+    this.#onWorkers.delete(job);
+    this.#dispatch();
+  }
+
+  async #askServer(job: Job): Promise<void> {
+    const asking = new AbortController();
+    this.#onServer.set(job, asking);
+    try {
+      const bytes = await this.#client.get(job.address, { priority: job.priority, signal: asking.signal });
+      await this.#verify(job, bytes);
+      this.#deliver(job, bytes, 'server');
+    } catch (thrown) {
+      if (asking.signal.aborted) return;
+      const error = asOrreryError(thrown);
+      if (!this.#pool || ADDRESS_ERRORS.includes(error.code)) return job.fail(error);
+      this.#recall(job);
+      if (!this.#onWorkers.has(job)) void this.#askWorkers(this.#pool, job);
+    }
+  }
+
+  // The server is the authority, since other players see its bytes. On a difference, the workers stop.
+  async #verify(job: Job, theirs: Uint8Array): Promise<void> {
+    this.#checksOwed += this.#options.verifyShare ?? 0;
+    if (!this.#pool || this.#checksOwed < 1) return;
+    this.#checksOwed--;
+    const ours = await this.#pool.get(job.address, { priority: job.priority }).catch(() => undefined);
+    if (ours?.length === theirs.length && ours.every((byte, i) => byte === theirs[i])) this.counts.verified++;
+    else
+      this.#dropPool(
+        new OrreryError('stale_stamp', `the stamps match, but the server's bytes for ${job.address} differ`),
+      );
+  }
+
+  #deliver(job: Job, bytes: Uint8Array, side: 'server' | 'local'): void {
+    if (job.ended) return;
+    this.counts[side]++;
+    job.succeed(bytes);
+  }
+
+  #recall(job: Job): void {
+    this.#onServer.get(job)?.abort();
+    this.#onServer.delete(job);
+  }
+
+  #dropPool(reason: OrreryError): void {
+    if (!this.#pool || this.#disposed) return;
+    this.#pool.dispose();
+    this.#pool = undefined;
+    this.#noPool = reason;
+    this.#dispatch();
+    this.#options.onModeChange?.(this.mode, this.reason);
+  }
+
+  #setServerFault(fault: OrreryError | undefined): void {
+    this.#noServer = fault;
+    if (!this.#pool) return;
+    for (const job of [...this.#onServer.keys()]) {
+      this.#recall(job);
+      if (!this.#onWorkers.has(job)) this.#waiting.push(job);
+    }
+    this.#dispatch();
+    this.#options.onModeChange?.(this.mode, this.reason);
+  }
+}

@@ -1,0 +1,59 @@
+// Makes the server's universe on this machine, or says why it cannot be made.
+import { OrreryError } from './errors.js';
+import { routeUrl, type ServerUniverse } from './link.js';
+import { type PoolOptions, WorkerPool } from './pool.js';
+
+const MAX_PUBLISHED_BYTES = 1 << 28;
+const PUBLISHED_TIMEOUT_MS = 60_000;
+
+type TwinOptions = PoolOptions & { token?: string; signal?: AbortSignal };
+
+async function fetchPublished(server: string | URL, { token, signal }: TwinOptions): Promise<Uint8Array> {
+  const url = routeUrl(server, 'universe/published');
+  const fetching = new AbortController();
+  const abort = () => fetching.abort();
+  const timer = setTimeout(abort, PUBLISHED_TIMEOUT_MS);
+  signal?.addEventListener('abort', abort);
+  try {
+    const response = await fetch(url, {
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      signal: fetching.signal,
+    });
+    if (!response.ok || !response.body) throw new OrreryError('unreachable', `${url} answered ${response.status}`);
+    const reader = response.body.getReader();
+    const chunks: BlobPart[] = [];
+    let size = 0;
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      size += read.value.length;
+      if (size > MAX_PUBLISHED_BYTES) throw new OrreryError('too_large', `${url} is over 256 MiB`);
+      chunks.push(read.value);
+    }
+    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+    abort();
+  }
+}
+
+/** The pool has the server's stamp. */
+export async function startTwin(
+  server: string | URL,
+  theirs: ServerUniverse,
+  options: TwinOptions,
+): Promise<WorkerPool> {
+  const { seed, workers } = options;
+  let { published } = options;
+  if (seed === undefined && published === undefined) {
+    if (theirs.seed === null) throw new OrreryError('forbidden', "the server's seed is private");
+    published = await fetchPublished(server, options);
+  }
+  const pool = await WorkerPool.create({ seed, published, workers });
+  if (pool.stamp === theirs.stamp) return pool;
+  pool.dispose();
+  const difference =
+    seed !== undefined && theirs.seed !== null && seed !== theirs.seed
+      ? `the seed is ${JSON.stringify(seed)} here and ${JSON.stringify(theirs.seed)} there`
+      : 'it has another seed, catalog, document or release';
+  throw new OrreryError('stale_stamp', `the server's stamp is ${theirs.stamp}, not ${pool.stamp}: ${difference}`);
+}

@@ -1,0 +1,184 @@
+import { Core } from './core.js';
+import { checkAddress, checkText, disposedError, OrreryError } from './errors.js';
+import { isPatchAddress } from './patch.js';
+import * as structs from './structs.js';
+import type { BodyState, GroundSample, GroundView, Mesh, Selection, SpaceView, Vec3 } from './structs.js';
+
+/** One of the two. With neither, the seed is `orrery`. */
+export interface UniverseInputs {
+  seed?: string;
+  /** The body of a server's `/v1/universe/published`, which holds its seed, catalog and document. */
+  published?: string | Uint8Array;
+}
+
+export interface MeshOptions {
+  /** The patch's bytes, if they are at hand. */
+  bytes?: Uint8Array;
+  /** Shows the sea's surface wherever it covers the ground. */
+  flooded?: boolean;
+}
+
+const STAMP_SIZE = 65;
+const MAX_SELECTED = 16_384;
+
+/** The generator, on this thread. Each has its own WebAssembly memory, which goes when it does. */
+export class Universe {
+  #stamp: string | undefined;
+  #core: Core | undefined;
+  readonly #handle: number;
+
+  private constructor(core: Core, { seed, published }: UniverseInputs) {
+    const result = core.allocate(4);
+    if (published === undefined) {
+      core.call('universe_create', ...core.copyIn(checkText('the seed', seed === undefined ? 'orrery' : seed)), result);
+    } else {
+      const form = typeof published === 'string' ? checkText('the published universe', published) : published;
+      core.call('universe_from_published', ...core.copyIn(form), result);
+    }
+    this.#core = core;
+    this.#handle = core.u32At(result);
+  }
+
+  static async create(inputs: UniverseInputs = {}): Promise<Universe> {
+    if (
+      typeof inputs !== 'object' ||
+      inputs === null ||
+      (inputs.seed !== undefined && inputs.published !== undefined)
+    ) {
+      throw new OrreryError('bad_argument', "a universe is made from either { seed: 'text' } or { published }");
+    }
+    const core = await Core.create();
+    return core.scoped(() => new Universe(core, inputs));
+  }
+
+  /** 64 hex digits. Universes with one stamp give the same bytes. The first read runs every generator once. */
+  get stamp(): string {
+    return (this.#stamp ??= this.#with((core) => {
+      const text = core.allocate(STAMP_SIZE);
+      core.call('stamp', this.#handle, text, STAMP_SIZE);
+      return core.textAt(text);
+    }));
+  }
+
+  /** An address's canonical bytes: a patch's 52,844, or a record's JSON. */
+  bytes(address: string): Uint8Array {
+    return this.#at(address, (core, ...place) => core.callForBytes('bytes', ...place));
+  }
+
+  /** The parsed record of anything but a patch. */
+  record<Fields = Record<string, unknown>>(address: string): Fields {
+    if (isPatchAddress(checkAddress(address))) throw new OrreryError('bad_address', 'a patch has no record; use bytes');
+    return JSON.parse(new TextDecoder().decode(this.bytes(address)));
+  }
+
+  /** The form from which `Universe.create({ published })` makes an equal universe. */
+  published(): Uint8Array {
+    return this.#with((core) => core.callForBytes('published', this.#handle));
+  }
+
+  mesh(address: string, { bytes, flooded }: MeshOptions = {}): Mesh {
+    return this.#at(address, (core, ...place) => {
+      const mesh = core.allocate(structs.MESH_BYTES);
+      core.call('mesh_patch', ...place, ...core.copyIn(bytes ?? this.bytes(address)), flooded ? 1 : 0, mesh);
+      return structs.meshIn(core.copyOut(mesh, structs.MESH_BYTES).buffer);
+    });
+  }
+
+  /** The ground in each direction from a body's centre. A direction may have any length. */
+  sample(body: string, directions: readonly Vec3[]): GroundSample[] {
+    return this.#at(body, (core, ...place) => {
+      const asked = copyDirectionsIn(core, directions);
+      const samples = core.allocate(structs.SAMPLE_BYTES * directions.length);
+      core.call('sample', ...place, asked, directions.length, samples);
+      return directions.map((_, i) => structs.sampleAt(core.memory, samples + structs.SAMPLE_BYTES * i));
+    });
+  }
+
+  /** The ground's unit normals there, measured across `baseline_m`. */
+  normals(body: string, directions: readonly Vec3[], baseline_m = 0.5): Vec3[] {
+    return this.#at(body, (core, ...place) => {
+      const asked = copyDirectionsIn(core, directions);
+      const normals = core.allocate(24 * directions.length);
+      core.call('normals', ...place, asked, directions.length, baseline_m, normals);
+      return directions.map((_, i) => structs.vec3At(core.memory, normals + 24 * i));
+    });
+  }
+
+  /** Time counts from J2000. */
+  bodyState(body: string, time_s: number): BodyState {
+    return this.#at(body, (core, ...place) => {
+      const state = core.allocate(structs.BODY_STATE_BYTES);
+      core.call('body_state_at', ...place, time_s, state);
+      return structs.bodyStateAt(core.memory, state);
+    });
+  }
+
+  /** The patches that a server would send for this camera. */
+  selectPatches(view: GroundView): Selection {
+    return this.#at(view?.body, (core, ...place) => {
+      const struct = core.allocate(structs.GROUND_VIEW.bytes);
+      core.call('ground_view_init', struct);
+      structs.writeView(core.memory, struct, structs.GROUND_VIEW, view);
+      return select(core, 'select_patches', [...place, struct], `${view.body}/r:`, 5);
+    });
+  }
+
+  /** The cells that a server would send for this ship. */
+  selectCells(view: SpaceView): Selection {
+    return this.#with((core) => {
+      const struct = core.allocate(structs.SPACE_VIEW.bytes);
+      core.call('space_view_init', struct);
+      structs.writeView(core.memory, struct, structs.SPACE_VIEW, { ...view });
+      return select(core, 'select_cells', [struct], 'g:milky-way/c:', 4);
+    });
+  }
+
+  /** The 32-bit seed of a path such as `room.12/loot` under an address. */
+  pathSeed(address: string, path: string): number {
+    return this.#at(address, (core, ...place) => {
+      const seed = core.allocate(16);
+      core.call('seed_of', ...place, seed);
+      core.call('path_seed', core.u32At(seed), ...core.copyIn(checkText('the path', path)), seed);
+      return core.u32At(seed);
+    });
+  }
+
+  /** The size of its WebAssembly memory, which never shrinks. */
+  get memoryBytes(): number {
+    return this.#with((core) => core.memory.byteLength);
+  }
+
+  /** Lets the memory go. What it has already given stays valid. */
+  dispose(): void {
+    this.#core = undefined;
+  }
+
+  #with<T>(work: (core: Core) => T): T {
+    const core = this.#core;
+    if (!core) throw disposedError('Universe');
+    return core.scoped(() => work(core));
+  }
+
+  #at<T>(address: string, work: (core: Core, handle: number, address: number) => T): T {
+    return this.#with((core) => work(core, this.#handle, core.copyIn(checkAddress(address))[0]));
+  }
+}
+
+function copyDirectionsIn(core: Core, directions: readonly Vec3[]): number {
+  if (!Array.isArray(directions)) throw new OrreryError('bad_argument', 'directions must be an array of [x, y, z]');
+  const pointer = core.allocate(24 * directions.length);
+  const parts = new Float64Array(core.memory, pointer, 3 * directions.length);
+  for (let i = 0; i < directions.length; i++) parts.set(structs.checkVec3(`direction ${i}`, directions[i]), 3 * i);
+  return pointer;
+}
+
+// An item is `width` integers: the four of its address and then, for a patch, whether it is a leaf.
+function select(core: Core, name: string, args: number[], prefix: string, width: number): Selection {
+  const [list, count, complete] = [4 * width * MAX_SELECTED, 4, 4].map((size) => core.allocate(size));
+  core.call(name, ...args, list, MAX_SELECTED, count, complete);
+  const items = Array.from({ length: core.u32At(count) }, (_, i) => {
+    const item = new Int32Array(core.memory, list + 4 * width * i, width);
+    return { address: prefix + item.subarray(0, 4).join('.'), leaf: item[4] !== 0 };
+  });
+  return { items, complete: core.u32At(complete) !== 0 };
+}

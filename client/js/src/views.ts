@@ -1,0 +1,143 @@
+// A connection's views, and what the client holds of them, so that both outlast a reconnection.
+import { checkAddress, OrreryError } from './errors.js';
+import { errorIn, type Link, type Message } from './link.js';
+import type { GroundView, SpaceView } from './structs.js';
+
+export type Camera = (GroundView | SpaceView) & { priority?: number };
+
+export interface ViewEvents {
+  /** Comes once for an address, until you `discard` it. */
+  onItem(address: string, bytes: Uint8Array): void;
+  /** No view needs these now. Keep them, or `discard` them. */
+  onDrop?(addresses: string[]): void;
+  /** You hold all that the latest camera needs. `complete` is false where a cap cut the selection short. */
+  onDone?(complete: boolean): void;
+  onError(error: OrreryError): void;
+}
+
+export interface View {
+  move(camera: Camera): void;
+  close(): void;
+}
+
+interface OpenView {
+  camera: Camera;
+  sequence: number;
+  events: ViewEvents;
+}
+
+export interface Item {
+  address: string;
+  succeed(bytes: Uint8Array): void;
+  fail(error: OrreryError): void;
+}
+
+export const FIRST_ITEM_ID = 2 ** 31;
+const MAX_OPEN_ITEMS = 65_536;
+const MAX_HELD = 262_144;
+const ADDRESSES_PER_MESSAGE = 200; // At 256 bytes each, these stay below the server's 64 KiB.
+const CLOSING_CODES = ['not_found', 'no_surface', 'internal'];
+
+export class Views {
+  /** Announced and not yet whole, by id. */
+  readonly items = new Map<number, Item>();
+  readonly #open = new Map<unknown, OpenView>();
+  readonly #held = new Set<string>();
+  #opened = 0;
+
+  constructor(
+    readonly link: Link,
+    readonly encoding: string,
+  ) {}
+
+  open(camera: Camera, events: ViewEvents): View {
+    const number = this.#opened++;
+    const view = { camera, sequence: 0, events };
+    this.#open.set(number, view);
+    this.#send(number);
+    return {
+      move: (moved) => {
+        view.camera = moved;
+        view.sequence++;
+        this.#send(number);
+      },
+      close: () => {
+        if (this.#open.delete(number)) this.link.send({ type: 'view_close', view: number });
+      },
+    };
+  }
+
+  hold(addresses: readonly string[]): void {
+    for (const address of addresses.map(checkAddress)) this.#noteHeld(address);
+    this.#sendList('hold', addresses);
+  }
+
+  discard(addresses: readonly string[]): void {
+    for (const address of addresses.map(checkAddress)) this.#held.delete(address);
+    this.#sendList('discard', addresses);
+  }
+
+  resume(): void {
+    this.items.clear();
+    this.#sendList('hold', [...this.#held]);
+    for (const number of this.#open.keys()) this.#send(number);
+  }
+
+  failAll(reason: OrreryError): void {
+    const views = [...this.#open.values()];
+    this.#open.clear();
+    if (reason.code !== 'disposed') for (const { events } of views) events.onError(reason);
+  }
+
+  receive(message: Message): void {
+    const view = this.#open.get(message.view);
+    if (message.type === 'view_item') {
+      this.#announce(message);
+    } else if (message.type === 'view_drop' && Array.isArray(message.addresses)) {
+      view?.events.onDrop?.(message.addresses.filter((address) => this.#held.has(address)));
+    } else if (message.type === 'view_done' && view && message.sequence === view.sequence) {
+      view.events.onDone?.(message.complete === true);
+    } else if (message.type === 'error' && typeof message.retry_after_ms === 'number') {
+      if (view) this.link.later(message.retry_after_ms, view, () => this.#send(message.view));
+    } else if (message.type === 'error') {
+      const error = errorIn(message);
+      if (CLOSING_CODES.includes(error.code)) this.#open.delete(message.view);
+      view?.events.onError(error);
+    }
+  }
+
+  #announce({ id, address, view }: Message): void {
+    const valid = typeof id === 'number' && id >= FIRST_ITEM_ID && typeof address === 'string' && address.length <= 256;
+    if (!valid || this.items.size >= MAX_OPEN_ITEMS) {
+      return this.link.close(new OrreryError('bad_message', 'the server sent a malformed view_item, or too many'));
+    }
+    this.items.set(id, {
+      address,
+      succeed: (bytes) => {
+        const events = this.#open.get(view)?.events;
+        // The server counts it as held, and would never send it for another view.
+        if (!events) return this.#sendList('discard', [address]);
+        this.#noteHeld(address);
+        events.onItem(address, bytes);
+      },
+      fail: (error) => this.#open.get(view)?.events.onError(error),
+    });
+  }
+
+  // Forgetting the oldest only means that it may come again after a reconnection.
+  #noteHeld(address: string): void {
+    if (this.#held.add(address).size > MAX_HELD) this.#held.delete(this.#held.values().next().value!);
+  }
+
+  #send(number: unknown): void {
+    const view = this.#open.get(number);
+    if (view)
+      this.link.send({ ...view.camera, type: 'view', view: number, sequence: view.sequence, encoding: this.encoding });
+  }
+
+  #sendList(type: string, addresses: readonly string[]): void {
+    for (let first = 0; first < addresses.length; first += ADDRESSES_PER_MESSAGE) {
+      this.link.send({ type, addresses: addresses.slice(first, first + ADDRESSES_PER_MESSAGE) });
+    }
+  }
+}

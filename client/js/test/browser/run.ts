@@ -1,0 +1,73 @@
+// Runs in the browser that ORRERY_TEST_BROWSER names: chromium, the default, or firefox.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { test } from 'node:test';
+
+import { nativeBytes, ROOT, serve, sweepPlan } from '../programs.js';
+import { PATCH } from '../workloads.js';
+import { reportOf } from './launch.js';
+
+const browser = process.env.ORRERY_TEST_BROWSER ?? 'chromium';
+
+test(`${browser} holds the vectors and the sweep, and its threads give the server's bytes`, async (t) => {
+  const server = await serve();
+  t.after(() => server.kill());
+  const plan = sweepPlan();
+  const page = '<script type="module" src="/client/js/compiled/test/browser/page.js"></script>';
+  const report = JSON.parse(
+    await reportOf(browser, ROOT, `/a.html?server=${server.url}`, { '/a.html': page, '/plan.json': plan }),
+  );
+  assert.equal(report.error, undefined);
+  t.diagnostic(`${report.agent}: ready in ${report.ready_ms} ms; sweep ${report.sweep}`);
+
+  const hash = createHash('sha256')
+    .update(nativeBytes([PATCH]))
+    .digest('hex');
+  const everywhere = { here: hash, pool: hash, source: hash, server: hash };
+  assert.deepEqual([report.main, report.worker], [everywhere, everywhere]);
+  assert.equal(report.vectors.status, 0, report.vectors.output);
+  assert.match(report.vectors.output, /scalar.*\n.*wasm/);
+  assert.equal(report.sweep, JSON.parse(plan).hash);
+  assert.equal(report.isolated, false);
+});
+
+test(`outside the checkout, the tarball runs both examples, one through Vite in ${browser}`, async (t) => {
+  const server = await serve();
+  const project = mkdtempSync(`${tmpdir()}/orrery-package-`);
+  t.after(() => (rmSync(project, { recursive: true }), server.kill()));
+  const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd: project, encoding: 'utf8' });
+  const tarball = (folder: string) =>
+    `./${run('npm', 'pack', '--silent', '--ignore-scripts', folder).trim().split('\n').pop()}`;
+  cpSync(`${ROOT}examples/node`, project, { recursive: true });
+  cpSync(`${ROOT}examples/browser`, project, { recursive: true });
+  writeFileSync(`${project}/package.json`, '{"type":"module"}');
+  run(
+    'npm',
+    'install',
+    '--offline',
+    '--no-audit',
+    tarball(`${ROOT}client/js`),
+    tarball(`${ROOT}client/js/node_modules/ws`),
+  );
+
+  assert.match(run('node', 'landing.mjs', server.url), /^64 patches in the mode shared/m);
+  writeFileSync(
+    `${project}/typed.ts`,
+    "import { Universe } from '@orrery/client';\n(await Universe.create()).bytes('').at(0);",
+  );
+  const tools = `${ROOT}client/js/node_modules/.bin`;
+  run(`${tools}/tsc`, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', 'typed.ts');
+
+  run(`${tools}/vite`, 'build');
+  const reporter = `<script>
+    const report = (body) => fetch('/report', { method: 'POST', body });
+    onerror = onunhandledrejection = (event) => report(String(event.reason ?? event));
+    const output = document.querySelector('output');
+    new MutationObserver(() => report(output.value)).observe(output, { childList: true });
+  </script>`;
+  const page = readFileSync(`${project}/dist/index.html`, 'utf8') + reporter;
+  assert.match(await reportOf(browser, `${project}/dist`, '/index.html', { '/index.html': page }), /^Drew 64 patches/);
+});

@@ -1,0 +1,163 @@
+import assert from 'node:assert/strict';
+import { test, type TestContext } from 'node:test';
+
+import { type Camera, Client, type ClientOptions, PATCH_BYTES, Universe } from '@orrery/client';
+
+import { mockServer, piece } from './mock_server.js';
+import { nativeBytes, orrery, serve } from './programs.js';
+import { landing, MOON, PATCH } from './workloads.js';
+
+async function connected(t: TestContext, options: ClientOptions = {}, flags: string[] = []) {
+  const pair = { server: await serve(flags), client: undefined as unknown as Client };
+  t.after(() => (pair.client?.dispose(), pair.server.kill()));
+  pair.client = await Client.connect(pair.server.url, options);
+  return pair;
+}
+
+test('records and patches come whole in either encoding, on little credit', async (t) => {
+  const addresses = [PATCH, 'g:milky-way/s:SOL', MOON, ...landing().slice(0, 9)];
+  for (const encoding of ['raw', 'packed'] as const) {
+    const { client } = await connected(t, { encoding, creditBytes: 5000 });
+    await assert.rejects(client.get('g:milky-way/s:SOL/b:99'), { code: 'not_found' });
+    assert.ok(
+      Buffer.concat(await Promise.all(addresses.map((address) => client.get(address)))).equals(nativeBytes(addresses)),
+    );
+  }
+});
+
+test('an urgent get overtakes, a signal cancels, and gets past the limit wait their turn', async (t) => {
+  const { client } = await connected(t, {}, ['--max-open-gets', '4096']);
+  const stop = new AbortController();
+  let done = 0;
+  const slow = landing().map((address) => client.get(address, { signal: stop.signal }).then(() => done++));
+  await client.get(`${MOON}/r:0.0.0.0`, { priority: 1 });
+  assert.ok(done < 900);
+  stop.abort(new Error('enough'));
+  await assert.rejects(Promise.all(slow), /enough/);
+  const many = await Promise.all(Array.from({ length: 9000 }, () => client.get(MOON)));
+  assert.deepEqual(many[8999], many[0]);
+});
+
+test('a landing ends with every patch, though its server is killed and later stopped', async (t) => {
+  let interruptions = 0;
+  const pair = await connected(t, { onInterrupted: () => interruptions++, creditBytes: 100_000 });
+  const gets = landing().map((address) => pair.client.get(address));
+  for (const [reached, signal] of [
+    [200, 'SIGKILL'],
+    [500, 'SIGTERM'],
+  ] as const) {
+    await gets[reached];
+    await pair.server.kill(signal);
+    pair.server = await serve([], pair.server.port);
+  }
+  assert.ok(Buffer.concat(await Promise.all(gets)).equals(nativeBytes(landing())));
+  assert.ok(interruptions >= 1);
+});
+
+test('a view brings the selection once over a restart, and again what is discarded', async (t) => {
+  const pair = await connected(t, { creditBytes: 50_000 });
+  const universe = await Universe.create();
+  const ground = {
+    body: MOON,
+    position_m: [9e3, 5e4, 1.76e6],
+    forward: [1, 0, -1],
+    fov_deg: 50,
+    width_px: 900,
+    height_px: 700,
+    max_error_px: 3,
+    detail_radius_m: 5,
+    detail_center_m: [0, 1.74e6, 0],
+    max_level: 9,
+    max_patches: 200,
+  } as const;
+  const ship = { position_ly: [-26580, 68, 0], radius_ly: 9, max_band: 1, max_cells: 12 } as const;
+  const follow = (camera: Camera, restartAt = 0) =>
+    new Promise<string[]>((resolve, onError) => {
+      const items: string[] = [];
+      const view = pair.client.view(camera, {
+        onItem: async (address) => {
+          if (items.push(address) !== restartAt) return;
+          await pair.server.kill();
+          pair.server = await serve([], pair.server.port);
+        },
+        onDone: () => (view.close(), resolve(items.sort())),
+        onError,
+      });
+    });
+  const patches = await follow(ground, 20);
+  assert.deepEqual(
+    patches,
+    universe
+      .selectPatches(ground)
+      .items.map((item) => item.address)
+      .sort(),
+  );
+  pair.client.discard(patches.slice(0, 3));
+  assert.deepEqual(await follow(ground), patches.slice(0, 3));
+  assert.deepEqual(
+    await follow(ship),
+    universe
+      .selectCells(ship)
+      .items.map((item) => item.address)
+      .sort(),
+  );
+  await assert.rejects(follow({ ...ground, body: 'g:milky-way/s:SOL/b:4' }), { code: 'no_surface' });
+});
+
+test('it stops rather than mix two universes', async (t) => {
+  let told = '';
+  const pair = await connected(t, { onClosed: (reason) => (told = reason.code) });
+  await pair.server.kill();
+  const refused = assert.rejects(pair.client.get(PATCH), { code: 'stale_stamp' });
+  pair.server = await serve(['--seed', 'another'], pair.server.port);
+  await refused;
+  assert.equal(told, 'stale_stamp');
+});
+
+test('connecting says why it failed, and a token lets it in', async (t) => {
+  process.env.ORRERY_JWT_SECRET = 'a secret of thirty-two bytes or more, for this test';
+  t.after(() => delete process.env.ORRERY_JWT_SECRET);
+  const { client, server } = await connected(t, { token: orrery('token', '--subject', 'ada').toString().trim() });
+  assert.equal((await client.get(PATCH)).length, PATCH_BYTES);
+  await assert.rejects(Client.connect(server.url, { token: 'wrong' }), { code: 'unauthorized' });
+  await assert.rejects(Client.connect('127.0.0.1:7420'), { code: 'bad_argument' });
+  client.dispose();
+  await assert.rejects(client.get(PATCH), { code: 'disposed' });
+  await server.kill();
+  await assert.rejects(Client.connect(server.url), { code: 'unreachable', message: /ECONNREFUSED/ });
+});
+
+test('nonsense fails its own get, and a busy server is asked again', async (t) => {
+  const few = new Uint8Array(10);
+  const nonsense: Record<string, (id: number) => Buffer[]> = {
+    huge: (id) => [piece(id, few, { kind: 1, total: 2 ** 32 - 1 })],
+    gap: (id) => [piece(id, few, { kind: 1, total: 30 }), piece(id, few, { kind: 1, total: 30, offset: 20 })],
+    growing: (id) => [piece(id, few, { kind: 1, total: 20 }), piece(id, few, { kind: 1, total: 30, offset: 10 })],
+    overrun: (id) => [piece(id, few, { kind: 1, total: 5 })],
+    empty: (id) => [piece(id, new Uint8Array(), { kind: 1, total: 5 })],
+    kind: (id) => [piece(id, few, { kind: 9 })],
+    '/r:short': (id) => [piece(id, few)],
+    '/r:damaged': (id) => [piece(id, few, { encoding: 1 })],
+  };
+  let refusals = 2;
+  const url = await mockServer(t, 'stamp', ({ id, address }, socket) => {
+    if (address in nonsense) return nonsense[address](id).forEach((message) => socket.send(message));
+    socket.send(piece(id + 1000, few));
+    socket.send(JSON.stringify({ type: 'from_the_future' }));
+    if (refusals-- > 0) socket.send(JSON.stringify({ type: 'error', id, code: 'overloaded', retry_after_ms: 5 }));
+    else socket.send(piece(id, few, { kind: 1 }));
+  });
+  const client = await Client.connect(url);
+  t.after(() => client.dispose());
+  for (const address in nonsense) {
+    await assert.rejects(client.get(address), { code: address === 'huge' ? 'too_large' : 'bad_message' }, address);
+  }
+  assert.deepEqual(await client.get('sound'), few);
+});
+
+test('a message that cannot be read ends the client', async (t) => {
+  for (const message of ['<html>', 'null', Buffer.alloc(3), Buffer.alloc(2 << 20)]) {
+    const client = await Client.connect(await mockServer(t, 'stamp', (_, socket) => socket.send(message)));
+    await assert.rejects(client.get(PATCH), { code: 'bad_message' });
+  }
+});

@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { test, type TestContext } from 'node:test';
+
+import { type Mode, PatchSource, type SourceOptions, Universe } from '@orrery/client';
+
+import { mockServer, piece } from './mock_server.js';
+import { nativeBytes, serve } from './programs.js';
+import { landing } from './workloads.js';
+
+const SOME = landing().slice(0, 150);
+
+async function connected(t: TestContext, flags: string[], options: SourceOptions = {}) {
+  const modes: Mode[] = [];
+  let announce = () => {};
+  const changed = () => new Promise<void>((resolve) => (announce = resolve));
+  const onModeChange = (mode: Mode) => (modes.push(mode), announce());
+  const rig = { server: await serve(flags), source: undefined as unknown as PatchSource, modes, changed };
+  t.after(() => (rig.source?.dispose(), rig.server.kill()));
+  rig.source = await PatchSource.connect(rig.server.url, { workers: 1, onModeChange, ...options });
+  return rig;
+}
+
+async function expectBytes(source: PatchSource, addresses: string[], ...flags: string[]): Promise<void> {
+  const all = Buffer.concat(await Promise.all(addresses.map((address) => source.get(address))));
+  assert.ok(all.equals(nativeBytes(addresses, ...flags)));
+}
+
+test("it takes the server's universe, shares the work, and checks a sample", async (t) => {
+  const { source } = await connected(t, ['--seed', 'theirs'], { verifyShare: 0.25 });
+  await expectBytes(source, SOME, '--seed', 'theirs');
+  await assert.rejects(source.get('g:milky-way/s:NOWHERE'), { code: 'not_found' });
+  const { server, local, verified } = source.counts;
+  assert.equal(source.mode, 'shared');
+  assert.equal(server + local, SOME.length);
+  assert.ok(server > 0 && local > 0 && verified > 0, JSON.stringify(source.counts));
+  const open = SOME.map((address) => assert.rejects(source.get(address), { code: 'disposed' }));
+  source.dispose();
+  await Promise.all([...open, assert.rejects(source.get(SOME[0]), { code: 'disposed' })]);
+});
+
+test('it goes on when the link drops, shares again later, and never takes another universe', async (t) => {
+  const rig = await connected(t, []);
+  await Promise.all([rig.changed(), expectBytes(rig.source, SOME), rig.server.kill()]);
+  assert.equal(rig.source.reason?.code, 'unreachable');
+  [, rig.server] = await Promise.all([rig.changed(), serve([], rig.server.port)]);
+  await Promise.all([rig.changed(), rig.server.kill()]);
+  [, rig.server] = await Promise.all([rig.changed(), serve(['--seed', 'another'], rig.server.port)]);
+  assert.deepEqual(rig.modes, ['local', 'shared', 'local', 'local']);
+  assert.equal(rig.source.reason?.code, 'stale_stamp');
+  await expectBytes(rig.source, SOME.slice(0, 9));
+});
+
+test('a server that hangs holds nothing up, and is then given up on', async (t) => {
+  const rig = await connected(t, [], { silenceMs: 2000 });
+  rig.server.freeze(true);
+  const changed = rig.changed();
+  await expectBytes(rig.source, SOME.slice(0, 9));
+  await changed;
+  assert.match(rig.source.reason!.message, /silent/);
+});
+
+test('it uses the server alone, and says why, if the stamps differ or the seed is private', async (t) => {
+  const secret = randomBytes(24).toString('hex');
+  const cases: [string[], SourceOptions, RegExp][] = [
+    [['--seed', 'theirs'], { seed: 'ours' }, /"ours" here and "theirs" there/],
+    [['--seed', secret, '--private-seed'], {}, /seed is private/],
+  ];
+  for (const [flags, options, why] of cases) {
+    const { source } = await connected(t, flags, options);
+    assert.equal(source.mode, 'server');
+    assert.match(source.reason!.message, why);
+    await expectBytes(source, SOME.slice(0, 9), ...flags.slice(0, 2));
+  }
+});
+
+test('the check catches one flipped bit', async (t) => {
+  const universe = await Universe.create();
+  const url = await mockServer(t, universe.stamp, ({ id, address }, socket) => {
+    socket.send(
+      piece(
+        id,
+        universe.bytes(address).map((byte, i) => (i === 30_000 ? byte ^ 1 : byte)),
+      ),
+    );
+  });
+  const source = await PatchSource.connect(url, { seed: 'orrery', workers: 1, verifyShare: 1 });
+  t.after(() => source.dispose());
+  await Promise.all(SOME.map((address) => source.get(address)));
+  assert.equal(source.mode, 'server');
+  assert.match(source.reason!.message, /bytes for g:milky-way.* differ/);
+});
