@@ -18,6 +18,11 @@
   lint_packages=(clang-14 clang-tidy-14 shellcheck=shellcheck)
   clang_packages=(clang-14)
   wasm_packages=(clang-14 lld-14 wasi-libc libc++-14-dev-wasm32 libc++abi-14-dev-wasm32 libclang-rt-14-dev-wasm32 nodejs=node)
+  windows_packages=(g++-mingw-w64-x86-64-posix wine=wine wine64)
+  chromium_packages=(chromium=chromium)
+  firefox_packages=(firefox-esr=firefox-esr)
+  godot_packages=(godot3-server=godot3-server)
+  packaging_packages=(git=git make=make python3=python3)
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
 }
 

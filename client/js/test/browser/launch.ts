@@ -62,7 +62,8 @@ export async function reportOf(
   } finally {
     // The whole group, since the browser's helpers would go on writing to its profile.
     if (child.pid && child.exitCode === null) process.kill(-child.pid, 'SIGKILL');
-    server.close().closeAllConnections();
+    server.close();
+    server.closeAllConnections();
     await exited;
     await rm(profile, { recursive: true, force: true, maxRetries: 10 });
   }
