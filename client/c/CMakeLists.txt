@@ -15,7 +15,7 @@ list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE object
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(host_flags.cmake)
-  orrery_undo_host_flags(${parts})
+  orrery_undo_host_flags(${parts} orrery_selftest orrery_vectors orrery_sweep)
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
