@@ -13,7 +13,7 @@
 
 namespace orrery {
 
-// Once a connection has had a view, the ids from here up are the server's to give out.
+// Views' items take ids from here up, so a get with a lower id never meets one.
 inline constexpr std::uint32_t kFirstViewItemId = 0x8000'0000;
 
 struct HelloMessage {

@@ -47,8 +47,8 @@ void Connection::on_text(std::string_view text, Moment now) {
   if (closing_) return;
   std::variant<ClientMessage, ErrorMessage> read = read_client_message(text);
   if (ErrorMessage* fault = std::get_if<ErrorMessage>(&read)) {
-    // An error with an id ends that get, so it must not name an earlier get that is still open.
-    if (fault->id && (is_open(*fault->id) || (has_had_view_ && *fault->id >= kFirstViewItemId))) fault->id.reset();
+    // An error with an id ends that get, so it must not name a get or an item that is still open.
+    if (fault->id && is_open(*fault->id)) fault->id.reset();
     outbox_.push_error(std::move(fault->error), fault->id, fault->view);
   } else if (ClientMessage& message = std::get<ClientMessage>(read);
              is_authorized() || std::holds_alternative<HelloMessage>(message)) {
@@ -145,12 +145,8 @@ void Connection::accept_grant(Grant grant, Moment now) {
 
 void Connection::handle(GetMessage& get, Moment now) {
   if (is_open(get.id)) {
-    return outbox_.push_error({ErrorCode::bad_message, "the get with id " + std::to_string(get.id) +
+    return outbox_.push_error({ErrorCode::bad_message, "the get or view item with id " + std::to_string(get.id) +
                                                            " is still open; use an id again only after it has ended"});
-  }
-  if (has_had_view_ && get.id >= kFirstViewItemId) {
-    return outbox_.push_error({ErrorCode::bad_message, "the id " + std::to_string(get.id) + " is one of the views'; " +
-                                                           "keep ids below " + std::to_string(kFirstViewItemId)});
   }
   if (Failure failure = admit_get(get, now)) return outbox_.push_error(*std::move(failure), get.id);
   waiting_.push(get);
@@ -195,8 +191,7 @@ void Connection::handle(ViewMessage& view, Moment now) {
   const std::uint32_t number = view.view;
   Failure failure = seat_.admit_request(open_gets(), now.steady_ms);
   if (!failure) failure = views().move(std::move(view));
-  if (failure) return outbox_.push_error(*std::move(failure), std::nullopt, number);
-  has_had_view_ = true;
+  if (failure) outbox_.push_error(*std::move(failure), std::nullopt, number);
 }
 
 void Connection::handle(const ViewCloseMessage& close, Moment) { views().close(close.view); }
@@ -219,9 +214,9 @@ Views& Connection::views() {
 }
 
 std::uint32_t Connection::new_item_id() {
-  // A get from before the first view may still have an id in the views' range.
-  while (is_open(kFirstViewItemId | items_started_)) ++items_started_;
-  return kFirstViewItemId | items_started_++;
+  // A get may have any id, so those that are open are passed over.
+  while (is_open(kFirstViewItemId | items_announced_)) ++items_announced_;
+  return kFirstViewItemId | items_announced_++;
 }
 
 void Connection::advance() {
@@ -256,7 +251,7 @@ void Connection::start_work() {
       transfer.priority = get.priority;
       pipeline_.start(std::move(transfer), std::move(get.address), get.encoding);
     } else if (offer && pipeline_.has_room_for(offer->priority)) {
-      views_->start(*offer, new_item_id());
+      views_->start(*offer);
     } else {
       return;
     }
@@ -268,6 +263,7 @@ std::optional<Outgoing> Connection::next_message() {
   if (std::exchange(owes_ping_, false) && !closing_) return OutgoingPing{};
   if (Transfer* transfer = outbox_.empty() ? pipeline_.next() : nullptr) {
     if (!transfer->item || transfer->item->announced) return pipeline_.cut_piece(*transfer, outbox_.max_message_bytes);
+    transfer->id = new_item_id();
     views_->announce(*transfer);
   }
   if (!outbox_.empty()) return outbox_.pop();

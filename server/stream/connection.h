@@ -68,7 +68,7 @@ class Connection {
   Failure present_token(std::string_view token, Moment now);
   void accept_grant(Grant grant, Moment now);
 
-  bool is_open(std::uint32_t id) const { return waiting_.contains(id) || pipeline_.has_get(id); }
+  bool is_open(std::uint32_t id) const { return waiting_.contains(id) || pipeline_.has_id(id); }
   std::size_t open_gets() const;
   Failure admit_get(GetMessage& get, Moment now);
   Views& views();
@@ -87,8 +87,7 @@ class Connection {
   GetQueue waiting_;
   Pipeline pipeline_;
   std::unique_ptr<Views> views_;  // Made when it is first needed.
-  bool has_had_view_ = false;
-  std::uint32_t items_started_ = 0;
+  std::uint32_t items_announced_ = 0;
   Charge open_gets_charge_;
   Charge bytes_charge_;
 

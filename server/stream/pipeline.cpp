@@ -19,8 +19,9 @@ Pipeline::~Pipeline() {
   drop([](const Transfer&) { return true; });
 }
 
-bool Pipeline::has_get(std::uint32_t id) const {
-  return std::any_of(transfers_.begin(), transfers_.end(), [&](const Transfer& t) { return t.id == id && !t.item; });
+bool Pipeline::has_id(std::uint32_t id) const {
+  return std::any_of(transfers_.begin(), transfers_.end(),
+                     [&](const Transfer& t) { return t.id == id && (!t.item || t.item->announced); });
 }
 
 std::size_t Pipeline::queued_bytes() const {

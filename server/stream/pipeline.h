@@ -20,7 +20,7 @@ struct Transfer {
     bool announced = false;  // Until then the client knows nothing of it, and it can be dropped without a word.
   };
 
-  std::uint32_t id = 0;
+  std::uint32_t id = 0;  // An item has none until it is announced, so it cannot stand in a get's way unseen.
   std::int32_t priority = 0;
   std::optional<Item> item;  // Nothing for a get.
 
@@ -46,7 +46,8 @@ class Pipeline {
   Pipeline& operator=(const Pipeline&) = delete;
 
   const std::vector<Transfer>& transfers() const { return transfers_; }
-  bool has_get(std::uint32_t id) const;
+  // Whether a get or an announced item has it.
+  bool has_id(std::uint32_t id) const;
   // With a patch's size for each transfer that is still being made.
   std::size_t queued_bytes() const;
 

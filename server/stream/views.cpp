@@ -183,13 +183,12 @@ std::optional<Views::Offer> Views::offer() {
   return best ? std::optional(Offer{best->camera.view, best->camera.priority}) : std::nullopt;
 }
 
-void Views::start(const Offer& offer, std::uint32_t id) {
+void Views::start(const Offer& offer) {
   View& view = views_.at(offer.view);
   view.last_turn = ++turns_;
   const std::string& scope = view.camera.body;
   const Tile tile = view.selection.by_need[view.cursor++];
   Transfer transfer;
-  transfer.id = id;
   transfer.priority = offer.priority;
   transfer.item = Transfer::Item{offer.view, {scope, tile}};
   pipeline_.start(std::move(transfer), address_of(scope, tile), scope.empty() ? Encoding::raw : view.camera.encoding);

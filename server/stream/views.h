@@ -35,7 +35,7 @@ class Views {
     std::int32_t priority = 0;
   };
   std::optional<Offer> offer();
-  void start(const Offer& offer, std::uint32_t id);
+  void start(const Offer& offer);
   // Tells the client of an item whose first piece is about to go.
   void announce(Transfer& transfer);
   // Tells the client of each view that has nothing left to send.

@@ -187,12 +187,37 @@ TEST(Views, KeepToCreditAndLetAGetGoFirst) {
   client.settle();
   EXPECT_EQ(server.generated.size(), 1U);
   client.get(5, 1);
-  client.get(kFirstViewItemId);
   client.settle();
   client.send(CreditMessage{1});
   client.settle();
   EXPECT_THAT(client.ended_ids(), testing::ElementsAre(5));
-  EXPECT_THAT(client.last_error().error.message, testing::HasSubstr("keep ids below"));
+}
+
+TEST(Views, LeaveAGetAnyIdThatNoAnnouncedItemHolds) {
+  FakeServer server;
+  FakeClient client(server);
+  client.send(HelloMessage{{}, {}, 4096, 0});
+  client.send(view_above({1, 2, 3}));
+  client.settle();
+  client.send(GetMessage{kFirstViewItemId, patch_address(1), -1});
+  client.send(GetMessage{3'000'000'000, patch_address(2), -1});
+  client.send(CreditMessage{1});
+  client.settle();
+  ASSERT_EQ(client.all<ViewItemMessage>().size(), 1U);
+  const std::uint32_t item_id = client.all<ViewItemMessage>()[0].id;
+  EXPECT_EQ(item_id, kFirstViewItemId + 1);
+  EXPECT_TRUE(client.all<ErrorMessage>().empty());
+
+  client.send(GetMessage{item_id, patch_address(3)});
+  client.send_text(R"({"type":"get","id":4000000000})");
+  client.send(CreditMessage{1 << 30});
+  client.settle();
+  ASSERT_EQ(client.all<ErrorMessage>().size(), 2U);
+  EXPECT_FALSE(client.all<ErrorMessage>()[0].id);
+  const std::vector<std::uint32_t> ended = client.ended_ids();
+  for (const std::uint32_t id : {kFirstViewItemId, item_id, 3'000'000'000U, 4'000'000'000U}) {
+    EXPECT_EQ(std::count(ended.begin(), ended.end(), id), 1) << id;
+  }
 }
 
 TEST(Views, ThatCannotBeServedGetAnErrorThatNamesThem) {
