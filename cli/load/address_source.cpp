@@ -29,6 +29,13 @@ Json AddressSource::record(const Address& address) const {
   return bytes ? *parse_json(*bytes) : Json();
 }
 
+AddressKind AddressSource::next_mixed_kind() {
+  constexpr std::array kRecords = {AddressKind::galaxy, AddressKind::cell,      AddressKind::system,
+                                   AddressKind::body,   AddressKind::prop_list, AddressKind::prop};
+  const std::size_t turn = mixed_turns_++;
+  return turn % 5 == 4 ? kRecords[turn / 5 % kRecords.size()] : AddressKind::patch;
+}
+
 Address AddressSource::sol_body() {
   constexpr std::array<const char*, 6> kBodies = {"0", "2", "2.0", "3", "4.1", "5.5"};
   return *parse_address(std::string("g:milky-way/s:SOL/b:") + kBodies[stream_.below(kBodies.size())]);

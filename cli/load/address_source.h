@@ -21,6 +21,8 @@ class AddressSource {
   // A solid body of a generated system, and seldom one given before.
   Address far_body();
   PatchId any_patch();
+  // Four in five are patches, and the other kinds take turns. The turns run on from one connection to the next.
+  AddressKind next_mixed_kind();
   // One that it has not given before. Where a kind has run out, it gives a patch.
   std::string fresh(AddressKind kind);
   std::string fresh_patch_on(const Address& body);
@@ -35,6 +37,7 @@ class AddressSource {
   const Universe& universe_;
   Stream stream_;
   bool sol_only_;
+  std::size_t mixed_turns_ = 0;
   std::vector<Address> systems_;  // Found in a cell, and not yet used.
   std::set<std::string> given_;
 };

@@ -11,13 +11,10 @@ namespace {
 
 constexpr std::size_t kIdleReaderGets = 4000;
 
-// Four in five are patches, and the other kinds take turns.
 Script mixed_script(AddressSource& source, std::size_t requests) {
-  constexpr std::array kRecords = {AddressKind::galaxy, AddressKind::cell,      AddressKind::system,
-                                   AddressKind::body,   AddressKind::prop_list, AddressKind::prop};
   Script script;
   for (std::size_t i = 0; i < requests; ++i) {
-    script.push_back({source.fresh(i % 5 == 4 ? kRecords[i / 5 % kRecords.size()] : AddressKind::patch)});
+    script.push_back({source.fresh(source.next_mixed_kind())});
     std::swap(script.back(), script[source.stream().below(static_cast<std::uint32_t>(script.size()))]);
   }
   return script;

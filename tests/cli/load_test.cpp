@@ -64,6 +64,21 @@ TEST(Load, VerifiesNewAddressesOfEveryKindWithOneTwoAndEightWorkers) {
   EXPECT_GT(addresses.size(), 340U);
 }
 
+TEST(Load, AsksForEveryKindHoweverFewRequestsEachConnectionHas) {
+  std::mutex mutex;
+  std::set<AddressKind> kinds;
+  server::ServerOptions options;
+  options.generate = [&](const Address& address) {
+    const std::lock_guard lock(mutex);
+    kinds.insert(address.kind);
+    return usual_universe()->bytes(address);
+  };
+  const ProgramRun run = run_load(start_local_server(options)->url(), "--verify --json --requests 30 --connections 30");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(figure(run, "records"), 6);
+  EXPECT_EQ(kinds.size(), 7U);
+}
+
 TEST(Load, NamesTheOneCoverByteThatAServerFlips) {
   for (const std::string encoding : {"raw", "packed"}) {
     std::string victim;
