@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <cstdlib>
 #include <type_traits>
 
 #include "cli/console.h"
@@ -68,10 +69,34 @@ CLI::Option* add(CLI::App& app, const std::string& names, std::vector<std::strin
   return option->allow_extra_args(false);
 }
 
+// CLI11 would quote the value, and would take a secret that starts with a digit for a number.
+std::string check_flag_value(const std::string& text) {
+  const std::string word = CLI::detail::to_lower(text);
+  for (const char* known : {"true", "false", "yes", "no", "on", "off", "1", "0"}) {
+    if (word == known) return "";
+  }
+  return "this is a switch, so it takes no value but true or false";
+}
+
+// A stray word may be a secret, so only what is spelled like an option is quoted.
+std::string describe_stray(const std::vector<std::string>& strays, int argc, const char* const* argv) {
+  for (const std::string& stray : strays) {
+    const std::string name = stray.substr(0, stray.find('='));
+    const bool is_long = name.starts_with("--") && name.size() > 2 && name[2] != '-' &&
+                         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-_") == std::string::npos;
+    if (is_long || (name.size() == 2 && name[0] == '-' && name[1] != '-')) return in_quotes(name) + " is no option";
+  }
+  const auto place = std::find_first_of(argv + 1, argv + argc, strays.begin(), strays.end()) - argv;
+  return (place < argc ? "argument " + std::to_string(place) : "an argument") +
+         " was not expected, and is not shown in case it is a secret";
+}
+
 // CLI11 says only that a command is required. Name the word that is none.
 std::string explain(const CLI::App& app, const CLI::ParseError& error, int argc, const char* const* argv) {
   if (!app.get_subcommands().empty()) {
-    return std::string(error.what()) + "; see 'orrery " + app.get_subcommands().front()->get_name() + " --help'";
+    const bool has_strays = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+    return (has_strays ? describe_stray(app.remaining(true), argc, argv) : error.what()) + "; see 'orrery " +
+           app.get_subcommands().front()->get_name() + " --help'";
   }
   if (argc < 2) return "name a command; 'orrery --help' lists them";
   std::vector<std::string_view> names;
@@ -130,7 +155,7 @@ template Option Command::option(const std::string&, std::optional<double>&, cons
 template Option Command::option(const std::string&, std::vector<std::string>&, const std::string&);
 
 Option Command::flag(const std::string& names, bool& target, const std::string& help) {
-  return with_environment(app_->add_flag(names, target, help));
+  return with_environment(app_->add_flag(names, target, help)->check(check_flag_value));
 }
 
 void Command::footer(const std::string& text) { app_->footer(text); }
@@ -150,6 +175,25 @@ std::optional<std::string> Command::fill(const std::string& long_name, const std
     option->add_result(values)->run_callback();
   } catch (const CLI::ParseError& error) {
     return error.what();
+  }
+  return std::nullopt;
+}
+
+SettingSource Command::source_of(const std::string& long_name) const {
+  const CLI::Option* option = app_->get_option("--" + long_name);
+  if (option->count() == 0) return SettingSource::nowhere;
+  const std::vector<CLI::Option*>& typed = app_->parse_order();
+  if (std::find(typed.begin(), typed.end(), option) != typed.end()) return SettingSource::command_line;
+  const char* value = std::getenv(option->get_envname().c_str());
+  return value != nullptr && *value != '\0' ? SettingSource::environment : SettingSource::file;
+}
+
+void Command::forget(const std::string& long_name) { app_->get_option("--" + long_name)->clear(); }
+
+std::optional<std::string> Command::empty_variable(const std::vector<std::string>& long_names) const {
+  for (const std::string& name : long_names) {
+    const CLI::Option* option = app_->get_option("--" + name);
+    if (option->count() == 0 && std::getenv(option->get_envname().c_str()) != nullptr) return option->get_envname();
   }
   return std::nullopt;
 }

@@ -17,6 +17,9 @@ namespace orrery::cli {
 
 enum class Exit : std::uint8_t { done = 0, failed = 1, called_wrongly = 2 };
 
+// Where a setting came from. Each wins over those before it.
+enum class SettingSource : std::uint8_t { nowhere, file, environment, command_line };
+
 class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}
@@ -49,6 +52,11 @@ class Command {
   // environment has given it one, and says what is wrong with them, if anything.
   std::vector<std::string> long_names() const;
   std::optional<std::string> fill(const std::string& long_name, const std::vector<std::string>& values);
+  SettingSource source_of(const std::string& long_name) const;
+  // Lets `fill` replace the value that an option has.
+  void forget(const std::string& long_name);
+  // The first of these options' variables that is set to nothing, while nothing else gives the option a value.
+  std::optional<std::string> empty_variable(const std::vector<std::string>& long_names) const;
 
   // Runs after the whole command line has been read. It must keep the options' targets alive.
   void on_run(std::function<Exit()> action);

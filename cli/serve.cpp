@@ -88,17 +88,20 @@ void raise_descriptor_limit() {
 }
 
 UniverseFlags::Opened open_served_universe(Command& command, const ServeFlags& flags) {
+  const SettingSource seed_source = command.source_of("seed");
+  const SettingSource file_source = command.source_of("seed-file");
   std::optional<std::string> seed;
-  if (flags.seed_file) {
+  if (flags.seed_file && file_source >= seed_source) {
     const Result<std::string> text = read_secret_file(*flags.seed_file);
     if (!text) return {nullptr, failed("--seed-file: " + text.error().message)};
     seed = *text;
+    if (file_source > seed_source) command.forget("seed");
     command.fill("seed", {*seed});
   }
   UniverseFlags::Opened opened = flags.universe.open();
   if (!opened.universe) return opened;
   if (seed && *seed != opened.universe->inputs().seed) {
-    return {nullptr, called_wrongly("--seed-file and another setting both give a seed; keep one")};
+    return {nullptr, called_wrongly("--seed-file and --seed give different seeds; keep one")};
   }
   if (flags.options.private_seed) {
     const Failure weak = server::check_private_seed(opened.universe->inputs().seed);
@@ -124,6 +127,11 @@ Exit serve(Command& command, ServeFlags& flags) {
   if (const Failure failure = flags.config ? apply_config_file(command, *flags.config) : std::nullopt) {
     return failed(failure->message);
   }
+  // A deployment that has lost one of these values must not start without its protection.
+  if (const std::optional<std::string> variable =
+          command.empty_variable({"jwt-key", "tls-cert", "tls-key", "allow-origin", "seed-file", "private-seed"})) {
+    return failed(*variable + " is empty; give it a value, or unset it to serve without it");
+  }
   server::set_log_level(flags.log_level);
   server::ServerOptions& options = flags.options;
   options.workers = static_cast<int>(flags.workers.value_or(server::usable_cores()));
@@ -133,10 +141,12 @@ Exit serve(Command& command, ServeFlags& flags) {
   if (options.limits.ping_interval_ms >= options.limits.idle_timeout_ms) {
     return called_wrongly("--idle-timeout-ms must be longer than --ping-interval-ms, so that a pong can come in time");
   }
-  for (const std::string& typed : flags.origins) {
-    const Result<std::string> origin = server::normalize_origin(typed);
-    if (!origin) return called_wrongly("--allow-origin: " + origin.error().message);
-    options.allowed_origins.push_back(*origin);
+  for (const std::string& list : flags.origins) {
+    for (const std::string& typed : comma_separated(list)) {
+      const Result<std::string> origin = server::normalize_origin(typed);
+      if (!origin) return called_wrongly("--allow-origin: " + origin.error().message);
+      options.allowed_origins.push_back(*origin);
+    }
   }
   if (flags.tls_cert.has_value() != flags.tls_key.has_value())
     return called_wrongly("--tls-cert and --tls-key go together");
@@ -147,6 +157,9 @@ Exit serve(Command& command, ServeFlags& flags) {
   }
   CurrentTokenRules rules;
   if (const Failure failure = rules.read(flags.tokens)) return failed(failure->message);
+  if (options.edge_checks_tokens && rules.get()->keys.empty()) {
+    return failed("--edge-checks-tokens: tokens need a key here too: give --jwt-key FILE, or set ORRERY_JWT_SECRET");
+  }
   if (!rules.get()->keys.empty()) {
     options.check_token = [&rules](std::string_view token, std::int64_t now_unix_ms) {
       return server::check_token(*rules.get(), token, now_unix_ms);
@@ -206,7 +219,8 @@ void add_serve(Command& program) {
   flags->tokens.declare(command);
   command.flag("--edge-checks-tokens", flags->options.edge_checks_tokens,
                "Let shared caches keep content, since the CDN in front checks tokens itself");
-  command.option("--allow-origin", flags->origins, "A web origin that may connect; by default all may")
+  command
+      .option("--allow-origin", flags->origins, "Web origins that may connect, with commas between; by default all may")
       .value_name("ORIGIN");
   declare_limits(command, flags->options.limits);
   command.on_run([command, flags]() mutable { return serve(command, *flags); });

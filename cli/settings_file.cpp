@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "formats/text_file.h"
@@ -71,18 +72,46 @@ std::optional<std::string> apply_setting(Command& command, std::string_view key,
   return values->empty() ? std::nullopt : command.fill(name, *values);
 }
 
+std::string without_blanks(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) return "";
+  return std::string(text.substr(first, text.find_last_not_of(kBlanks) + 1 - first));
+}
+
+Failure check_names_a_file(const std::string& path) {
+  std::error_code cause;
+  if (std::filesystem::exists(std::filesystem::status(path, cause))) return std::nullopt;
+  return Error{ErrorCode::not_found,
+               "cannot read the file: " + cause.message() +
+                   "; give a file's path, not its text (the value is not shown, in case it is a secret)"};
+}
+
 }  // namespace
 
 Result<std::string> read_secret_file(const std::string& path) {
+  if (const Failure failure = check_names_a_file(path)) return *failure;
   Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
   if (!text) return text;
-  text->erase(text->find_last_not_of(kBlanks) + 1);
-  text->erase(0, text->find_first_not_of(kBlanks));
+  *text = without_blanks(*text);
   if (text->empty()) return Error{ErrorCode::bad_message, in_quotes(path) + " is empty"};
   return text;
 }
 
+std::vector<std::string> comma_separated(std::string_view list) {
+  std::vector<std::string> items;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    items.push_back(without_blanks(list.substr(start, end - start)));
+    start = end + 1;
+  }
+  return items;
+}
+
 Failure apply_config_file(Command& command, const std::string& path) {
+  const bool may_be_settings = path.find('=') != std::string::npos;
+  if (const Failure failure = may_be_settings ? check_names_a_file(path) : std::nullopt) {
+    return Error{failure->code, "--config: " + failure->message};
+  }
   Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
   if (!text) return text.error();
   if (text->find('\n') == std::string::npos) std::replace(text->begin(), text->end(), '\r', '\n');

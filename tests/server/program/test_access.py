@@ -108,10 +108,45 @@ class Access(ProgramTest):
         serve = "serve", "--listen", "127.0.0.1:0"
         weak = self.make_key("weak.pem", "RSA", "rsa_keygen_bits:1024")[1]
         self.assert_refused(orrery(*serve, ORRERY_JWT_SECRET=""), 1, "32 bytes")
+        for name in "JWT_KEY", "TLS_CERT", "TLS_KEY", "ALLOW_ORIGIN", "SEED_FILE", "PRIVATE_SEED":
+            self.assert_refused(orrery(*serve, **{"ORRERY_" + name: ""}), 1, f"ORRERY_{name} is empty")
+        self.assert_refused(orrery(*serve, ORRERY_JWT_KEY=","), 1, "--jwt-key")
+        self.assert_refused(orrery(*serve, "--edge-checks-tokens"), 1, "need a key")
         self.assert_refused(orrery(*serve, "--jwt-audience", "game"), 1, "need a key")
         self.assert_refused(orrery(*serve, "--jwt-key", self.write("empty", "\n")), 1, "empty")
         self.assert_refused(orrery(*serve, "--jwt-key", weak), 1, "--jwt-algorithm")
         self.assert_refused(orrery(*serve, "--jwt-key", weak, "--jwt-algorithm", "RS256"), 1, "2048")
+
+    def test_a_secret_given_in_the_wrong_place_is_not_repeated(self):
+        serve = "serve", "--listen", "127.0.0.1:0"
+        file = self.write("file", "text")
+        for secret in SECRET, SECRET + "==", f"-----BEGIN PRIVATE KEY-----\n{SECRET * 40}\n-----END PRIVATE KEY-----":
+            for run, status, words in [
+                    (orrery(*serve, "--tls-cert", file, ORRERY_TLS_KEY=secret), 1, "--tls-key: cannot read"),
+                    (orrery(*serve, "--tls-key", file, ORRERY_TLS_CERT=secret), 1, "--tls-cert: cannot read"),
+                    (orrery(*serve, ORRERY_JWT_KEY=secret), 1, "--jwt-key: cannot read"),
+                    (orrery("token", ORRERY_JWT_KEY="a=" + secret), 1, "--jwt-key: cannot read"),
+                    (orrery(*serve, "--seed-file", secret), 1, "--seed-file: cannot read"),
+                    (orrery(*serve, "--config", f"seed = '{secret}'"), 1, "--config: cannot read"),
+                    (orrery(*serve, "--private-seed", *secret.split()), 2, "argument 5"),
+                    (orrery(*serve, "--private-seed=" + secret), 2, "true or false"),
+                    (orrery(*serve, ORRERY_PRIVATE_SEED=secret), 2, "true or false"),
+                    (orrery(*serve, "--jwt-secret", secret), 2, "'--jwt-secret' is no option"),
+                    (orrery(*serve, "--jwt-secret=" + secret), 2, "'--jwt-secret' is no option")]:
+                self.assert_refused(run, status, words)
+                self.assertNotIn(SECRET[:8], run.stderr.decode())
+
+    def test_the_environment_gives_several_keys_and_origins_with_commas_between(self):
+        keys = f"a={self.write('a', 'a' * 32)},b={self.write('b', 'b' * 32)}"
+        server = self.serve(ORRERY_JWT_KEY=keys, ORRERY_ALLOW_ORIGIN="https://a.example, https://b.example")
+        signed = [token(key * 32, headers={"kid": kid}) for key, kid in ("aa", "bb", "ab")]
+        self.assertEqual([status_with(server, each) for each in signed], [200, 200, 401])
+        self.assertEqual([server.fetch("/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
+        self.assertEqual(status_with(self.serve("--jwt-key", self.write("with,comma", SECRET)), token()), 200)
+
+    def test_a_token_is_taken_up_to_30_s_before_its_nbf(self):
+        server = self.serve(ORRERY_JWT_SECRET=SECRET)
+        self.assertEqual([status_with(server, token(nbf=time.time() + early_s)) for early_s in (29, 60)], [200, 401])
 
     def test_only_listed_origins_open_a_socket(self):
         server = self.serve("--allow-origin", "https://Game.example/")

@@ -55,6 +55,17 @@ class Serve(ProgramTest):
                           server.metric("orrery_workers")), ("né", 50, 7, 4))
         self.assertEqual([server.fetch("/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
 
+    def test_of_a_seed_and_a_seed_file_the_one_from_the_stronger_source_wins(self):
+        file = self.write("seed", "filed")
+        with_seed, with_file = self.write("a.toml", "seed = 'typed'"), self.write("b.toml", f"seed_file = '{file}'")
+        for server, seed in [(self.serve("--seed-file", file, "--config", with_seed), "filed"),
+                             (self.serve("--seed-file", file, ORRERY_SEED="typed"), "filed"),
+                             (self.serve("--config", with_seed, ORRERY_SEED_FILE=file), "filed"),
+                             (self.serve("--seed", "typed", "--config", with_file), "typed"),
+                             (self.serve("--seed", "typed", ORRERY_SEED_FILE=file), "typed")]:
+            self.assertEqual(universe_of(server)["seed"], seed)
+        self.assert_refused(orrery("serve", "--listen", "127.0.0.1:0", "--seed", "typed", "--seed-file", file), 2, "keep one")
+
     def test_a_bad_configuration_names_the_line_and_the_cause(self):
         for text, *words in [("\nworkerz = 2", "line 2", "did you mean 'workers'"),
                              ("workers = 0", "line 1", "from 1 to"),

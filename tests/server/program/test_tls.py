@@ -78,7 +78,7 @@ class Tls(ProgramTest):
     def test_a_bad_certificate_or_key_stops_the_start_with_its_cause(self):
         other_key = make_certificate(self.folder, "other")[1]
         for certificate, key, cause in [(self.certificate, other_key, "does not belong"), (self.key, self.key, "PEM chain"),
-                                        (self.certificate, self.folder + "/missing", "missing")]:
+                                        (self.certificate, self.folder + "/missing", "--tls-key: cannot read")]:
             self.assert_refused(orrery("serve", "--listen", "127.0.0.1:0", "--tls-cert", certificate, "--tls-key", key),
                                 1, cause)
         self.assert_refused(orrery("serve", "--tls-cert", self.certificate), 2, "go together")
