@@ -1,7 +1,7 @@
 // Runs clang-tidy for tools/lint: node tools/clang-tidy.mjs BUILD_FOLDER JOBS FILE...
 //
-// Nearly all of clang-tidy's time goes on library headers. So the sources of one folder that share their flags are
-// checked as one unit, which reads those headers once.
+// Nearly all of clang-tidy's time goes on library headers. So the sources of one folder and target that share their
+// flags are checked as one unit, which reads those headers once.
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
@@ -16,7 +16,9 @@ function compiledSources() {
   return database.flatMap(({ file, command, directory }) => {
     const flags = command.replace(/ -o .*$/, '');
     const target = file.match(/([^/]+)\.dir\/Unity\//)?.[1];
-    if (!target) return [{ path: file, name: relative(root, dirname(file)), flags, directory }];
+    // Two programs in one folder each have a main.
+    const owner = command.match(/ -o \S*?([^/\s]+)\.dir\//)?.[1];
+    if (!target) return [{ path: file, name: relative(root, dirname(file)), owner, flags, directory }];
     const includes = [...readFileSync(file, 'utf8').matchAll(/^#include "(.*)"/gm)];
     return includes.map((match) => ({ path: match[1], name: target, flags, directory }));
   });
@@ -25,11 +27,11 @@ function compiledSources() {
 function groupIntoUnits(sources) {
   const units = new Map();
   const placed = new Set();
-  for (const { path, name, flags, directory } of sources) {
+  for (const { path, name, owner, flags, directory } of sources) {
     // A kernel is compiled once for each SIMD target, and checked once.
     if (placed.has(path)) continue;
     placed.add(path);
-    const key = `${name} ${flags}`;
+    const key = `${name} ${owner} ${flags}`;
     if (!units.has(key)) {
       const file = join(unitFolder, `${name.replaceAll('/', '_')}_${units.size}${extname(path)}`);
       units.set(key, { name, file, directory, command: `${flags} -c "${file}"`, paths: [] });
