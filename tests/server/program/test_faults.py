@@ -2,11 +2,12 @@
 
 import contextlib
 import json
+import pathlib
 import select
 import time
 
-from harness import (BINARY, CONTINUATION, PING, PONG, TEXT, UPGRADE, ProgramTest, RawStream, frame, get, read_to_end,
-                     wait_until)
+from harness import (BINARY, CONTINUATION, PING, PONG, PROGRAM, TEXT, UPGRADE, ProgramTest, RawStream, frame, get,
+                     read_to_end, wait_until)
 
 
 def drip_until_dropped(tcp, data, interval_s):
@@ -94,6 +95,8 @@ class Faults(ProgramTest):
         self.assert_holds_nothing(server)
 
     def test_when_descriptors_run_out_it_neither_spins_nor_stops_accepting(self):
+        if b"__ubsan_handle_dynamic_type_cache_miss" in pathlib.Path(PROGRAM).read_bytes():
+            self.skipTest("the sanitizer checks types through a new pipe, and without one calls every object invalid")
         server = self.serve(wrapper=["prlimit", "--nofile=40:40"])
         with RawStream(server) as early, contextlib.ExitStack() as crowd:
             early.send(get(1))
