@@ -2,6 +2,7 @@
 
 #include "procedural/base/random.h"
 #include "procedural/terrain/patch.h"
+#include "procedural/units.h"
 
 namespace orrery {
 namespace {
@@ -10,8 +11,6 @@ using math::clamp;
 using math::mix;
 using math::smoothstep;
 
-constexpr double kGravitationalConstant = 6.6743e-11;  // CODATA 2018.
-constexpr double kEarthMassKg = 5.9722e24;
 constexpr double kEarthGravity = 9.81;
 constexpr double kMoonGravity = 1.62;
 constexpr double kSolarSystemAgeYr = 4.6e9;
@@ -185,7 +184,7 @@ double fresh_crater_depth_m(const Grammar& grammar, double diameter_m) {
 Grammar grammar_of(const GroundFacts& facts, Seed surface_seed) {
   Grammar grammar;
   grammar.radius_m = mean_radius_m(facts);
-  grammar.gravity_m_s2 = clamp(kGravitationalConstant * facts.mass_kg / math::square(grammar.radius_m), 1e-7, 1e4);
+  grammar.gravity_m_s2 = clamp(kGravitation * facts.mass_kg / math::square(grammar.radius_m), 1e-7, 1e4);
   grammar.icy = clamp(facts.crust_ice_share, 0, 1);
   grammar.air = smoothstep(1.5, 5, math::log10(facts.pressure_pa + 1e-9));
   const bool evaporates = facts.liquid == Liquid::water || facts.liquid == Liquid::methane;
