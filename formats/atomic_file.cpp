@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "procedural/base/text.h"
 
@@ -15,28 +16,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t kGatheredBytes = 1 << 16;
+
 Error cannot_write(const std::string& path, int cause) {
   return {ErrorCode::bad_message,
           "cannot write " + in_quotes(path, 400) + ": " + std::generic_category().message(cause)};
 }
 
-// Each gives 0, or the cause.
-int write_all(int file, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return 0;
-}
-
-int write_to(const std::string& path, int flags, std::string_view bytes) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (file < 0) return errno;
-  int cause = write_all(file, bytes);
-  if (cause == 0 && (flags & O_CREAT) != 0 && ::fsync(file) != 0) cause = errno;
-  if (::close(file) != 0 && cause == 0) cause = errno;
-  return cause;
+// A rename outlasts a power cut only once its folder is on the disk. Some file systems cannot do this, and need not.
+void sync_folder_of(const std::string& path) {
+  const int folder = ::open((fs::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  ::fsync(folder);
+  ::close(folder);
 }
 
 bool is_stream(const std::string& path) {
@@ -55,22 +47,67 @@ Failure check_writable(const std::string& path) {
   return std::nullopt;
 }
 
-Failure write_file_atomically(const std::string& path, std::string_view bytes) {
+Result<std::unique_ptr<AtomicFile>> AtomicFile::open(const std::string& path) {
+  if (const Failure failure = check_writable(path)) return *failure;
+  std::unique_ptr<AtomicFile> file(new AtomicFile(path));
   if (is_stream(path)) {
-    const int cause = write_to(path, 0, bytes);
-    return cause == 0 ? Failure() : cannot_write(path, cause);
+    file->descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    // Replace what a link points to, and not the link.
+    std::error_code unresolved;
+    const fs::path resolved = fs::canonical(path, unresolved);
+    file->target_ = unresolved ? path : resolved.string();
+    file->partial_ = file->target_ + "." + std::to_string(::getpid()) + ".partial";
+    ::unlink(file->partial_.c_str());
+    file->descriptor_ = ::open(file->partial_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
   }
-  // Replace what a link points to, and not the link.
-  std::error_code unresolved;
-  const fs::path resolved = fs::canonical(path, unresolved);
-  const std::string target = unresolved ? path : resolved.string();
-  const std::string partial = target + "." + std::to_string(::getpid()) + ".partial";
-  ::unlink(partial.c_str());
-  int cause = write_to(partial, O_CREAT | O_EXCL, bytes);
-  if (cause == 0 && std::rename(partial.c_str(), target.c_str()) != 0) cause = errno;
-  if (cause == 0) return std::nullopt;
-  ::unlink(partial.c_str());
-  return cannot_write(path, cause);
+  if (file->descriptor_ < 0) return cannot_write(path, errno);
+  return file;
+}
+
+AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (!partial_.empty()) ::unlink(partial_.c_str());
+}
+
+Failure AtomicFile::append(std::string_view bytes) {
+  if (gathered_.size() + bytes.size() <= kGatheredBytes) {
+    gathered_ += bytes;
+  } else {
+    write_out(gathered_);
+    gathered_.clear();
+    write_out(bytes);
+  }
+  return outcome();
+}
+
+Failure AtomicFile::commit() {
+  write_out(gathered_);
+  gathered_.clear();
+  if (cause_ == 0 && !partial_.empty() && ::fsync(descriptor_) != 0) cause_ = errno;
+  if (::close(std::exchange(descriptor_, -1)) != 0 && cause_ == 0) cause_ = errno;
+  if (cause_ != 0 || partial_.empty()) return outcome();
+  if (std::rename(partial_.c_str(), target_.c_str()) != 0) return cannot_write(path_, errno);
+  partial_.clear();
+  sync_folder_of(target_);
+  return std::nullopt;
+}
+
+void AtomicFile::write_out(std::string_view bytes) {
+  while (cause_ == 0 && !bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) cause_ = errno;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+Failure AtomicFile::outcome() const { return cause_ == 0 ? Failure() : cannot_write(path_, cause_); }
+
+Failure write_file_atomically(const std::string& path, std::string_view bytes) {
+  const Result<std::unique_ptr<AtomicFile>> file = AtomicFile::open(path);
+  if (!file) return file.error();
+  if (Failure failure = (*file)->append(bytes)) return failure;
+  return (*file)->commit();
 }
 
 }  // namespace orrery

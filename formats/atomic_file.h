@@ -1,6 +1,7 @@
 // Writes a file so that it is either whole or untouched.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,31 @@ namespace orrery {
 
 // Writes beside `path` and renames over it. A path that is a device or a pipe, such as /dev/stdout, is written
 // directly.
+class AtomicFile {
+ public:
+  static Result<std::unique_ptr<AtomicFile>> open(const std::string& path);
+  // Before `commit`, it throws away what was appended.
+  ~AtomicFile();
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+
+  // Small pieces are gathered. After one failure, every later call fails too.
+  Failure append(std::string_view bytes);
+  Failure commit();
+
+ private:
+  explicit AtomicFile(std::string path) : path_(std::move(path)) {}
+  void write_out(std::string_view bytes);
+  Failure outcome() const;
+
+  std::string path_;
+  std::string target_;   // What `path_` leads to, through links.
+  std::string partial_;  // Empty for a device or a pipe.
+  std::string gathered_;
+  int descriptor_ = -1;
+  int cause_ = 0;
+};
+
 Failure write_file_atomically(const std::string& path, std::string_view bytes);
 
 // Says early whether that would fail for want of a folder or a permission, before long work is spent.

@@ -1,6 +1,7 @@
 #include "formats/text_file.h"
 
 #include <iconv.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <filesystem>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "procedural/base/text.h"
 
@@ -57,14 +59,72 @@ bool is_utf8(std::string_view bytes) {
   return true;
 }
 
-// Null for UTF-8. A file without a mark starts with ASCII, whose zero bytes tell.
-const char* encoding_of(std::string_view bytes) {
+// Null unless it is UTF-16 or UTF-32. A file without a mark starts with ASCII, whose zero bytes tell.
+const char* wide_encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
   if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
   if (bytes.starts_with("\xff\xfe") || (bytes.size() >= 2 && bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
   if (bytes.starts_with("\xfe\xff") || (bytes.size() >= 2 && bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
-  return is_utf8(bytes) ? nullptr : "WINDOWS-1252";
+  return nullptr;
 }
+
+// zlib passes a file that is not compressed straight through.
+using GzipFile = std::unique_ptr<gzFile_s, int (*)(gzFile)>;
+
+Failure read_fault(const GzipFile& file) {
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_OK) return std::nullopt;
+  return Error{ErrorCode::bad_message,
+               status == Z_ERRNO ? std::generic_category().message(errno) : "its gzip data is damaged or cut short"};
+}
+
+Error cannot_read(const std::string& path, const Error& cause) {
+  return {cause.code, "cannot read " + in_quotes(path, 400) + ": " + cause.message};
+}
+
+Error cannot_open(const std::string& path) {
+  return cannot_read(path, {ErrorCode::not_found, std::generic_category().message(errno)});
+}
+
+class GzipTextStream : public TextStream {
+ public:
+  explicit GzipTextStream(GzipFile file) : file_(std::move(file)) {}
+
+  Result<std::string_view> next() override {
+    const bool first = std::exchange(first_, false);
+    piece_.clear();
+    if (const Failure failure = read(kStreamedBytes)) return *failure;
+    if (first) encoding_ = wide_encoding_of(piece_);
+    if (encoding_ == nullptr) return std::string_view(piece_);
+    if (const Failure failure = ends_inside_pair() ? read(2) : Failure()) return *failure;
+    Result<std::string> text = convert_to_utf8(std::move(piece_), encoding_);
+    if (!text) return Error{ErrorCode::bad_message, std::string("it is damaged as ") + encoding_};
+    piece_ = *std::move(text);
+    return std::string_view(piece_);
+  }
+
+ private:
+  static constexpr unsigned kStreamedBytes = 1 << 16;
+
+  Failure read(unsigned bytes) {
+    const std::size_t before = piece_.size();
+    piece_.resize(before + bytes);
+    piece_.resize(before + static_cast<std::size_t>(std::max(0, gzread(file_.get(), &piece_[before], bytes))));
+    return read_fault(file_);
+  }
+
+  // Whether the piece ends with the first half of a UTF-16 surrogate pair.
+  bool ends_inside_pair() const {
+    if (piece_.size() < 2 || !std::string_view(encoding_).starts_with("UTF-16")) return false;
+    return (piece_[piece_.size() - (encoding_ == "UTF-16LE"sv ? 1 : 2)] & 0xfc) == 0xd8;
+  }
+
+  GzipFile file_;
+  bool first_ = true;
+  const char* encoding_ = nullptr;
+  std::string piece_;
+};
 
 }  // namespace
 
@@ -73,7 +133,8 @@ Result<std::string> decode_text(std::string bytes) {
     return Error{ErrorCode::bad_message, "it is a workbook or an archive; save or unpack it as plain text"};
   constexpr std::string_view kMark = "\xef\xbb\xbf";
   if (bytes.starts_with(kMark)) bytes.erase(0, kMark.size());
-  const char* encoding = encoding_of(bytes);
+  const char* encoding = wide_encoding_of(bytes);
+  if (encoding == nullptr && !is_utf8(bytes)) encoding = "WINDOWS-1252";
   Result<std::string> text = encoding != nullptr ? convert_to_utf8(std::move(bytes), encoding) : std::move(bytes);
   if (!text) return text;
   if (text->starts_with(kMark)) text->erase(0, kMark.size());
@@ -84,14 +145,10 @@ Result<std::string> decode_text(std::string bytes) {
 }
 
 Result<std::string> read_text_file(const std::string& path, std::size_t max_bytes) {
-  const auto cannot_read = [&](ErrorCode code, const std::string& cause) {
-    return Error{code, "cannot read " + in_quotes(path, 400) + ": " + cause};
-  };
   const Error too_large =
-      cannot_read(ErrorCode::too_large, "it is past the limit of " + std::to_string(max_bytes >> 20) + " MiB");
-  // zlib passes a file that is not compressed straight through.
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) return cannot_read(ErrorCode::not_found, std::generic_category().message(errno));
+      cannot_read(path, {ErrorCode::too_large, "it is past the limit of " + std::to_string(max_bytes >> 20) + " MiB"});
+  const GzipFile file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) return cannot_open(path);
   std::string bytes;
   std::error_code unknown_size;
   if (const std::uintmax_t size = std::filesystem::file_size(path, unknown_size); !unknown_size) {
@@ -103,15 +160,16 @@ Result<std::string> read_text_file(const std::string& path, std::size_t max_byte
     if (bytes.size() + static_cast<std::size_t>(count) > max_bytes) return too_large;
     bytes.append(piece.data(), static_cast<std::size_t>(count));
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status != Z_OK) {
-    return cannot_read(ErrorCode::bad_message, status == Z_ERRNO ? std::generic_category().message(errno)
-                                                                 : "its gzip data is damaged or cut short");
-  }
+  if (const Failure failure = read_fault(file)) return cannot_read(path, *failure);
   Result<std::string> text = decode_text(std::move(bytes));
-  if (!text) return cannot_read(text.error().code, text.error().message);
+  if (!text) return cannot_read(path, text.error());
   return text;
+}
+
+Result<std::shared_ptr<TextStream>> TextStream::open(const std::string& path) {
+  GzipFile file(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) return cannot_open(path);
+  return std::shared_ptr<TextStream>(std::make_shared<GzipTextStream>(std::move(file)));
 }
 
 }  // namespace orrery

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 #include "procedural/base/result.h"
@@ -13,5 +14,16 @@ Result<std::string> read_text_file(const std::string& path, std::size_t max_byte
 
 // From UTF-8, UTF-16 or UTF-32, with or without a mark. Bytes that are none of them are taken as Windows-1252.
 Result<std::string> decode_text(std::string bytes);
+
+// The same for a file of any length, a piece at a time. Its encoding is judged from the first piece, and bytes of a
+// single-byte encoding pass as they are. The path "-" is standard input.
+class TextStream {
+ public:
+  static Result<std::shared_ptr<TextStream>> open(const std::string& path);
+  virtual ~TextStream() = default;
+
+  // Empty at the end. It lasts until the next call. An error does not name the file.
+  virtual Result<std::string_view> next() = 0;
+};
 
 }  // namespace orrery
