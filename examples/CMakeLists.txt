@@ -11,3 +11,8 @@ target_link_libraries(example_c PRIVATE Orrery::static)
 
 add_executable(example_cpp cpp/landing.cpp)
 target_link_libraries(example_cpp PRIVATE Orrery::shared)
+
+if(TARGET Orrery::client)
+  add_executable(example_stream cpp/stream.cpp)
+  target_link_libraries(example_stream PRIVATE Orrery::client)
+endif()

@@ -43,9 +43,8 @@ foreach(kind shared static)
   set_target_properties(orrery_${kind} PROPERTIES OUTPUT_NAME orrery EXPORT_NAME ${kind} LINKER_LANGUAGE CXX)
 endforeach()
 
-# Before 1.0, a minor release may change the interface.
-set_target_properties(orrery_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# The interface only ever grows, so every release has one soname.
+set_target_properties(orrery_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 if(MINGW)
   # Engines look for orrery.dll, and would not find MinGW's own DLLs beside it.
   set_target_properties(orrery_shared PROPERTIES PREFIX "")
@@ -64,7 +63,7 @@ target_link_libraries(orrery_static INTERFACE ${runtime})
 
 if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)
-  write_basic_package_version_file(OrreryConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(OrreryConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
   list(TRANSFORM runtime PREPEND -l OUTPUT_VARIABLE runtime_flags)
   list(JOIN runtime_flags " " runtime_flags)
   # Paths are relative to the file itself, so that `cmake --install --prefix` and moving the folder both work.

@@ -10,5 +10,6 @@ add_library(orrery_client STATIC
   reassembly.cpp
   url.cpp
 )
+add_library(Orrery::client ALIAS orrery_client)
 orrery_compile_options(orrery_client)
 target_link_libraries(orrery_client PUBLIC orrery_protocol PRIVATE Boost::url OpenSSL::SSL Threads::Threads)

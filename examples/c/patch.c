@@ -2,6 +2,10 @@
 #include <orrery.h>
 #include <stdio.h>
 #include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 int main(void) {
   static unsigned char patch[ORRERY_PATCH_BYTES];
@@ -18,5 +22,8 @@ int main(void) {
     fprintf(stderr, "%s: %s\n", orrery_status_name(status), orrery_error_message());
     return 1;
   }
+#ifdef _WIN32
+  _setmode(_fileno(stdout), _O_BINARY); /* Or Windows would put a CR before every byte 10. */
+#endif
   return fwrite(patch, 1, size, stdout) == size ? 0 : 1;
 }

@@ -8,6 +8,7 @@
 #include "procedural/terrain/cube_sphere.h"
 #include "tests/client/local_server.h"
 #include "tests/client/scripted_server.h"
+#include "tests/client/server_process.h"
 
 namespace orrery::client {
 namespace {
@@ -120,6 +121,24 @@ TEST_F(ClientTest, EndsWithEveryPatchOnceThoughItsServerRestarts) {
   EXPECT_LT(answers.size(), 60U);
   server = start_local_server({}, port);
   await_answers(60);
+  expect_answers_right();
+}
+
+TEST_F(ClientTest, EndsALandingWithEveryPatchOnceThoughItsServerIsKilled) {
+  auto process = std::make_unique<ServerProcess>();
+  const int port = process->port();
+  bool interrupted = false;
+  events.on_interrupted = [&](const Error&) { interrupted = true; };
+  options.credit_bytes = 100'000;
+  connect(process->url());
+  const std::vector<PatchId> landing = landing_patches();
+  for (const PatchId id : landing) ask(to_string(kMoon.with_patch(id)), Encoding::packed);
+  await_answers(landing.size() / 3);
+  process.reset();
+  loop.run_until([&] { return interrupted; });
+  EXPECT_LT(answers.size(), landing.size());
+  process = std::make_unique<ServerProcess>(port);
+  await_answers(landing.size());
   expect_answers_right();
 }
 

@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict';
+import { execFile, execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { test, type TestContext } from 'node:test';
+import { promisify } from 'node:util';
 
 import { type Camera, Client, type ClientOptions, PATCH_BYTES, Universe } from '@orrery/client';
 
@@ -125,6 +129,28 @@ test('connecting says why it failed, and a token lets it in', async (t) => {
   await assert.rejects(client.get(PATCH), { code: 'disposed' });
   await server.kill();
   await assert.rejects(Client.connect(server.url), { code: 'unreachable', message: /ECONNREFUSED/ });
+});
+
+test('wss works with a trusted certificate, and with no other', async (t) => {
+  const folder = mkdtempSync(`${tmpdir()}/orrery-tls-`);
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [certificate, key] = [`${folder}/certificate.pem`, `${folder}/key.pem`];
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=test'.split(' ');
+  const names = ['-addext', 'subjectAltName=IP:127.0.0.1'];
+  execFileSync('openssl', [...request, ...names, '-keyout', key, '-out', certificate], { stdio: 'ignore' });
+  const server = await serve(['--tls-cert', certificate, '--tls-key', key]);
+  t.after(() => server.kill());
+
+  await assert.rejects(Client.connect(server.url), { code: 'unreachable', message: /wss:.*self.signed/ });
+  // Node reads its extra authorities only as it starts.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: certificate };
+  const script = `import { PatchSource } from '@orrery/client';
+    const source = await PatchSource.connect('${server.url}', { workers: 1, verifyShare: 1 });
+    await Promise.all(${JSON.stringify(landing().slice(0, 40))}.map((address) => source.get(address)));
+    console.log(source.mode, source.counts.verified > 0);
+    source.dispose();`;
+  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], { env });
+  assert.equal(stdout, 'shared true\n');
 });
 
 test('nonsense fails its own get, and a busy server is asked again', async (t) => {

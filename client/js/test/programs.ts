@@ -32,7 +32,7 @@ export async function serve(flags: string[] = [], port = 0): Promise<Server> {
   const exited = once(child, 'exit');
   process.once('exit', () => child.kill('SIGKILL')).setMaxListeners(0);
   const [line] = await Promise.race([once(child.stdout, 'data'), exited]);
-  const url = /http:\S+/.exec(String(line))?.[0];
+  const url = /https?:\S+/.exec(String(line))?.[0];
   if (!url) throw new Error(`orrery ${args.join(' ')} did not start`);
   return {
     url,

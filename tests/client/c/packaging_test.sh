@@ -5,12 +5,20 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../../.." && pwd -P)
 build=$(realpath "$2")
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+trap '[[ -z ${server-} ]] || kill "$server"; rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 "$build/orrery" get --format raw g:milky-way/s:SOL/b:2.0/r:4.12.1515.2498 >expected
 gives_the_patch() { "$@" | cmp - expected && echo "ok: $*"; }
 cp -r "$root/examples" examples
+
+# streams_the_patch PROGRAM: the example of the network client, against a server of its own.
+streams_the_patch() {
+  local ready
+  read -r ready < <(exec "$build/orrery" serve --listen 127.0.0.1:0 --log-level error)
+  server=$!
+  gives_the_patch "$1" "ws://${ready##*//}/v1/stream"
+}
 
 installed() {
   cmake --install "$build" --prefix "$scratch/elsewhere" >/dev/null
@@ -34,6 +42,7 @@ installed() {
   LD_LIBRARY_PATH=${library%/*} gives_the_patch ./shared
   gives_the_patch ./static
   gives_the_patch python3 examples/python/patch.py "$library"
+  streams_the_patch "$build/examples/example_stream"
 }
 
 # The repository is made of the working tree, so that what is not yet committed is tested too.
@@ -52,6 +61,10 @@ FetchContent_Declare(Orrery GIT_REPOSITORY file://$scratch/repository GIT_TAG ma
 FetchContent_MakeAvailable(Orrery)
 add_executable(game ../examples/c/patch.c)
 target_link_libraries(game PRIVATE Orrery::static)
+if(ORRERY_BUILD_CLIENT)
+  add_executable(online ../examples/cpp/stream.cpp)
+  target_link_libraries(online PRIVATE Orrery::client)
+endif()
 EOF
   local reckless="-Ofast -march=native -ffp-contract=fast -fsingle-precision-constant -funsigned-char -flto"
   cmake -S game -B built -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON --no-warn-unused-cli \
@@ -60,6 +73,10 @@ EOF
   gives_the_patch built/game
   built/_deps/orrery-build/selftest/orrery_vectors
   diff <(built/_deps/orrery-build/selftest/orrery_sweep) <("$build/selftest/orrery_sweep")
+
+  cmake -S game -B built -DCMAKE_DISABLE_FIND_PACKAGE_Boost=OFF -DORRERY_BUILD_CLIENT=ON >/dev/null
+  cmake --build built --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target online | tail -n 20
+  streams_the_patch built/online
 }
 
 case $1 in
