@@ -9,6 +9,7 @@ option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(procedural)
+add_subdirectory(sim)
 add_subdirectory(protocol)
 add_subdirectory(selftest)
 add_subdirectory(client/c)

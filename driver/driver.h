@@ -1,0 +1,51 @@
+// Turns wall time into ticks. This is the one place where time enters, and it decides only how many ticks are run,
+// never what they give. It reads no clock itself, so it builds wherever the simulation does.
+#pragma once
+
+#include <span>
+
+#include "sim/actor.h"
+#include "sim/view.h"
+
+namespace orrery {
+
+inline constexpr double kMaxWarp = 1e9;
+
+struct DriverLimits {
+  double max_frame_s = 0.25;  // Wall time past this in one frame, as after a pause in a debugger, is dropped.
+  int max_steps = 4096;       // Ticks really stepped in one frame. A skip on rails or at rest counts as one.
+};
+
+struct FrameReport {
+  sim::Tick ticks = 0;
+  bool fell_behind = false;          // A limit was met, and the time that was left over is dropped.
+  std::vector<sim::Intent> applied;  // In order, for a log.
+  std::vector<Error> refused;        // A refused intent is left out, and the world goes on.
+};
+
+class Driver {
+ public:
+  // The world must outlive it.
+  explicit Driver(sim::World& world, DriverLimits limits = {});
+
+  // Simulated seconds to one of wall time, from 0, which pauses, to kMaxWarp.
+  Failure set_warp(double warp);
+  double warp() const { return warp_; }
+
+  // Runs the ticks that `elapsed_s` of wall time have brought due, and none past `last_tick`.
+  FrameReport run_frame(double elapsed_s, std::span<sim::Actor* const> actors = {},
+                        sim::Tick last_tick = sim::kMaxTick);
+
+  // Draw `view().poses(fraction())`.
+  const sim::View& view() const { return view_; }
+  double fraction() const { return owed_ticks_; }
+
+ private:
+  sim::World* world_;
+  DriverLimits limits_;
+  sim::View view_;
+  double warp_ = 1;
+  double owed_ticks_ = 0;  // Below 1 between frames.
+};
+
+}  // namespace orrery

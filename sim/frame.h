@@ -1,0 +1,88 @@
+// A frame: centred on a body, with the body's axes of tick 0, and not turning. A system's frame has the system's axes
+// and is centred on the star, or the close pair, that its bodies go round. Safe from many threads.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "procedural/base/memo.h"
+#include "procedural/system/system.h"
+#include "procedural/universe.h"
+#include "sim/limits.h"
+
+namespace orrery::sim {
+
+class Surface;
+
+class Frame {
+ public:
+  // A body that goes round this frame's centre.
+  struct Satellite {
+    const Body* body;
+    double top_speed_m_s;
+  };
+
+  // `terrain` is null, and `body` may be, where there is no ground.
+  Frame(std::shared_ptr<const System> system, const Body* body, std::shared_ptr<const Terrain> terrain);
+  ~Frame();
+
+  const Address& address() const { return address_; }
+  const std::string& text() const { return text_; }  // Of the address.
+  const std::string& name() const { return body_ != nullptr ? body_->name : system_->name; }
+  const System& system() const { return *system_; }
+  const Body* body() const { return body_; }  // Null in a system's frame.
+  const std::vector<Satellite>& satellites() const { return satellites_; }
+  const Surface& surface() const { return *surface_; }
+
+  double mu_m3_s2() const { return mu_m3_s2_; }
+  Vec3 gravity_m_s2(Vec3 position_m) const;
+  // Outside this radius there is neither ground nor air.
+  double shell_m() const { return shell_m_; }
+  // The height above the reference surface at which the air ends; 0 where there is none.
+  double air_top_m() const { return air_top_m_; }
+
+  // Takes the body's turning axes to the frame's, `fraction` of a tick after `tick`.
+  Quat turn_at(Tick tick, double fraction = 0) const;
+  // The same in both.
+  Vec3 spin_rad_s() const { return {0, spin_rad_s_, 0}; }
+
+  // Takes the frame's axes to the system's.
+  Quat axes() const { return axes_; }
+  // The frame's centre, from the system's origin and in the system's axes.
+  Motion centre_at(Tick tick, double fraction = 0) const;
+
+ private:
+  std::shared_ptr<const System> system_;
+  const Body* body_;
+  Address address_;
+  std::string text_;
+  std::vector<Satellite> satellites_;
+  std::unique_ptr<const Surface> surface_;
+  Quat axes_;
+  double mu_m3_s2_ = 0;
+  double spin_rad_s_ = 0;
+  double air_top_m_ = 0;
+  double shell_m_ = 0;
+};
+
+// A body's motion about what it goes round, in the system's axes. It is as smooth at the last tick as at the first.
+Motion orbital_motion_at(const Orbit& orbit, Tick tick, double fraction = 0);
+
+// A universe's frames, made when they are first asked for.
+class Frames {
+ public:
+  explicit Frames(std::shared_ptr<const Universe> universe);
+
+  const Universe& universe() const { return *universe_; }
+  Result<std::shared_ptr<const Frame>> at(std::string_view address) const;
+  // Of a body that the same system has, or of the system for an id of depth 0.
+  std::shared_ptr<const Frame> beside(const Frame& frame, BodyId body) const;
+
+ private:
+  std::shared_ptr<const Universe> universe_;
+  mutable Memo<Frame> kept_;
+};
+
+}  // namespace orrery::sim

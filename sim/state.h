@@ -1,0 +1,31 @@
+// All that a world is, and its JSON: {"entities":{ID:{…}},"stamp":…,"taken":{PROP:ID},"tick":N}.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "procedural/base/json.h"
+#include "sim/foresight.h"
+
+namespace orrery::sim {
+
+class Frames;
+
+using Entities = std::map<std::string, TrackedEntity, std::less<>>;
+using TakenProps = std::map<std::string, std::string, std::less<>>;  // From a prop's address to who took it.
+
+struct State {
+  Entities entities;
+  std::string stamp;  // The universe's.
+  TakenProps taken;
+  Tick tick = 0;
+};
+
+// RFC 8785.
+std::string state_text(const State& state);
+// Refuses a missing or unknown key, a value out of range and fields that contradict each other, by the field's name.
+// A state of another universe is `stale_stamp`.
+Result<State> read_state(const Frames& frames, const Json& json);
+
+}  // namespace orrery::sim

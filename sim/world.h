@@ -1,0 +1,82 @@
+// A world: entities in a universe, at 64 ticks a second. The same intents give the same bits on every platform.
+// Its const calls are safe from many threads, and a copy is a world of its own.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/frame.h"
+#include "sim/intent.h"
+#include "sim/state.h"
+
+namespace orrery::sim {
+
+class Batch;
+
+class World {
+ public:
+  // Empty, at tick 0.
+  explicit World(std::shared_ptr<const Universe> universe);
+  // From the JSON of `state_text`. It goes on exactly as the world that wrote it.
+  static Result<World> restore(std::shared_ptr<const Universe> universe, const Json& state);
+
+  // Applies the intents, whose tick must be `now()`, and steps to the next tick. One entity's intents act in the order
+  // given; the order between entities changes nothing. If one is refused, nothing changes.
+  Failure tick(std::span<const Intent> intents = {});
+  // The same, for intents that a batch of this world and this tick has checked already.
+  Failure tick(Batch&& batch);
+  // Gives exactly what ticks with no intents would. What coasts or rests is not stepped, and costs next to nothing.
+  Failure advance(Tick to);
+  // Up to this tick `advance` has nothing to step. It is `now()` while anything burns, walks or falls near a body.
+  Tick quiet_until() const;
+
+  Tick now() const { return state_.tick; }
+  const State& state() const { return state_; }
+  const Entities& entities() const { return state_.entities; }
+  // Null where there is none.
+  const Entity* find(std::string_view id) const;
+  bool is_taken(std::string_view prop_address) const { return state_.taken.contains(prop_address); }
+
+  // The state's canonical JSON, and its SHA-256 in hex.
+  std::string state_text() const;
+  std::string hash() const;
+
+  const Universe& universe() const { return frames_->universe(); }
+  const Frames& frames() const { return *frames_; }
+
+ private:
+  Failure step();
+
+  std::shared_ptr<const Frames> frames_;
+  State state_;
+};
+
+// One tick's intents, each checked as it comes against the world and those before it. An intent costs the same however
+// many came before. The world must neither move nor change while its batch is in use.
+class Batch {
+ public:
+  explicit Batch(const World& world) : world_(&world), tick_(world.now()) {}
+
+  // A refused intent leaves the batch as it was.
+  Failure add(const Intent& intent);
+  // Those accepted, in order.
+  const std::vector<Intent>& intents() const { return intents_; }
+  // An entity as the intents so far leave it; null where there is none.
+  const TrackedEntity* find(std::string_view id) const;
+
+ private:
+  friend class World;
+
+  const World* world_;
+  Tick tick_;
+  std::vector<Intent> intents_;
+  std::map<std::string, std::optional<TrackedEntity>, std::less<>> changed_;  // Nothing for one that is despawned.
+  TakenProps taken_;
+  std::size_t created_ = 0;
+};
+
+}  // namespace orrery::sim

@@ -1,0 +1,36 @@
+// The world stamp names all that an exact replay depends on. It is the SHA-256 of the canonical JSON of its parts:
+//
+//   simulation   the versions of the simulation and of its kits
+//   stamp        the universe's stamp
+//   universe     the parts of that stamp, the seed among them
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "procedural/stamp.h"
+#include "procedural/versions.h"
+
+namespace orrery::sim {
+
+// A change to what one gives raises its version, and rewrites its golden vectors, in the same commit.
+inline constexpr std::array<GeneratorVersion, 4> kSimulationVersions = {{
+    {"bots", 1},     // The intents that bots and tours give.
+    {"flight", 1},   // Thrust, gravity, air, rails, spheres of influence and landing.
+    {"walking", 1},  // Walkers.
+    {"world", 1},    // The state's fields, and what intents do to them.
+}};
+
+Json simulation_versions_json();
+Json world_stamp_parts(const Universe& universe);
+// 64 hex digits.
+std::string world_stamp(const Universe& universe);
+
+// Either may be any JSON. The parts are named like "seed", "generation.terrain" and "simulation.flight". A hash that
+// follows other parts is named only where it alone differs.
+std::vector<StampDifference> world_stamp_differences(const Json& ours, const Json& theirs);
+// Such as "the seed is 'a' here and 'b' there; the simulation.flight is 2 here and 1 there". Empty where they are equal.
+std::string describe_world_stamp_difference(const Json& ours, const Json& theirs);
+
+}  // namespace orrery::sim
