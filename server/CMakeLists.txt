@@ -24,6 +24,7 @@ set(service_stream
   stream/connection.cpp
   stream/get_queue.cpp
   stream/held_set.cpp
+  stream/lease.cpp
   stream/message_reader.cpp
   stream/pipeline.cpp
   stream/selection.cpp

@@ -33,6 +33,15 @@ struct Limits {
   std::int64_t max_total_open_gets = 2'000'000;
   std::int64_t max_total_queued_bytes = 1 << 30;
 
+  std::int64_t max_rooms = 4096;
+  std::int64_t max_open_rooms = 256;
+  std::int64_t max_room_members = 256;
+  std::int64_t max_room_entities = 4096;
+  std::int64_t max_entities_per_owner = 256;
+  std::int64_t max_intents_per_s = 256;
+  std::int64_t max_room_backlog_bytes = 1 << 20;
+  std::int64_t max_room_log_bytes = 256 << 20;
+
   std::int64_t handshake_timeout_ms = 10'000;
   std::int64_t header_timeout_ms = 10'000;
   std::int64_t write_timeout_ms = 30'000;

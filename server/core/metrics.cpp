@@ -43,6 +43,20 @@ struct Metrics::Series {
   prometheus::Gauge& queued_bytes = gauge("orrery_queued_bytes", "Memory held for clients, the cache aside");
   prometheus::Gauge& cache_bytes = gauge("orrery_cache_bytes", "Memory held by the cache");
   prometheus::Gauge& workers = gauge("orrery_workers", "Threads that generate content");
+  // In the order of their enumerations.
+  Counters room_counts = {
+      &counter("orrery_room_ticks_total", "Ticks that rooms have run").Add({}),
+      &counter("orrery_room_dropped_ticks_total", "Ticks of wall time that rooms were too slow to run").Add({}),
+      &counter("orrery_room_intents_total", "Intents that rooms accepted").Add({}),
+      &counter("orrery_room_refused_intents_total", "Intents that were refused").Add({}),
+      &counter("orrery_room_snapshots_total", "Snapshots sent to members").Add({}),
+      &counter("orrery_room_storage_failures_total", "Writes to a room's database that failed").Add({}),
+  };
+  std::vector<prometheus::Gauge*> room_levels = {
+      &gauge("orrery_open_rooms", "Rooms that have members"),
+      &gauge("orrery_room_members", "Connections in rooms"),
+      &gauge("orrery_room_entities", "Entities in open rooms"),
+  };
 };
 
 Metrics::Metrics() : series_(std::make_unique<Series>()) {}
@@ -51,6 +65,14 @@ Metrics::~Metrics() = default;
 void Metrics::count_generated(AddressKind kind) { series_->generated[static_cast<std::size_t>(kind)]->Increment(); }
 void Metrics::count_cache_lookup(bool hit) { (hit ? series_->cache_hits : series_->cache_misses).Increment(); }
 void Metrics::count_error(ErrorCode code) { series_->errors[static_cast<std::size_t>(code)]->Increment(); }
+
+void Metrics::count(RoomCount what, std::int64_t amount) {
+  series_->room_counts[static_cast<std::size_t>(what)]->Increment(static_cast<double>(amount));
+}
+
+void Metrics::shift(RoomLevel level, std::int64_t change) {
+  series_->room_levels[static_cast<std::size_t>(level)]->Increment(static_cast<double>(change));
+}
 
 std::string Metrics::report(const Levels& levels) {
   series_->connections.Set(static_cast<double>(levels.connections));

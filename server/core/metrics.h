@@ -19,6 +19,9 @@ struct Levels {
   std::int64_t workers = 0;
 };
 
+enum class RoomCount : std::uint8_t { ticks, dropped_ticks, intents, refused_intents, snapshots, storage_failures };
+enum class RoomLevel : std::uint8_t { open_rooms, members, entities };
+
 class Metrics {
  public:
   Metrics();
@@ -27,6 +30,8 @@ class Metrics {
   void count_generated(AddressKind kind);
   void count_cache_lookup(bool hit);
   void count_error(ErrorCode code);
+  void count(RoomCount what, std::int64_t amount = 1);
+  void shift(RoomLevel level, std::int64_t change);
 
   // In Prometheus's text format.
   std::string report(const Levels& levels);

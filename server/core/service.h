@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ namespace orrery::server {
 struct Grant {
   std::string subject;  // Empty where the token names none.
   std::int64_t expires_unix_ms = 0;
+  std::optional<std::vector<std::string>> rooms = std::nullopt;  // The only ones that it may join, if it names any.
 };
 
 struct ServiceOptions {

@@ -18,6 +18,14 @@ constexpr std::size_t kEtagStampDigits = 16;
 
 bool is_read(const HttpRequest& request) { return request.method == "GET" || request.method == "HEAD"; }
 
+// The NAME of "rooms/NAME/stream".
+std::optional<std::string> room_in(std::string_view route) {
+  constexpr std::string_view kBefore = "rooms/";
+  constexpr std::string_view kAfter = "/stream";
+  if (!route.starts_with(kBefore) || !route.substr(kBefore.size()).ends_with(kAfter)) return std::nullopt;
+  return std::string(route.substr(kBefore.size(), route.size() - kBefore.size() - kAfter.size()));
+}
+
 std::string_view cache_control_for(bool is_stamped, bool is_canonical, bool is_private) {
   if (!is_stamped) return is_private ? "private, no-cache" : "public, no-cache";
   if (!is_canonical) return is_private ? "private, max-age=86400" : "public, max-age=86400";
@@ -160,7 +168,8 @@ HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view r
     route.remove_prefix(std::min(stamp.size() + 1, route.size()));
   }
   // A browser cannot give a WebSocket a header, so its token comes in `hello`.
-  const bool is_stream = route == "stream";
+  const std::optional<std::string> room = room_in(route);
+  const bool is_stream = route == "stream" || room;
   const bool checks_token = service_.needs_token() && !(is_stream && request.authorization.empty());
   if (const Failure failure = checks_token ? check_access(request.authorization, now) : std::nullopt) {
     return refuse(*failure);
@@ -172,7 +181,7 @@ HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view r
     return refuse_method(request, takes_post(route) ? "GET, HEAD, POST" : "GET, HEAD");
   }
   if (is_stream) {
-    if (request.asks_for_websocket) return Upgrade{checks_token ? std::optional(grant_) : std::nullopt};
+    if (request.asks_for_websocket) return Upgrade{checks_token ? std::optional(grant_) : std::nullopt, room};
     return refuse({ErrorCode::bad_message, "this route is a WebSocket; connect to it with ws:// or wss://"}, 426)
         .add("Upgrade", "websocket");
   }

@@ -19,6 +19,7 @@ struct Waiting {};
 // The connection is to become a WebSocket.
 struct Upgrade {
   std::optional<Grant> grant;
+  std::optional<std::string> room;  // As the path has it, which may be no valid name. Nothing for /v1/stream.
 };
 using HttpStep = std::variant<HttpReply, Waiting, Upgrade>;
 

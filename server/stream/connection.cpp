@@ -2,48 +2,28 @@
 
 #include <algorithm>
 
-#include "procedural/base/text.h"
 #include "server/stream/message_reader.h"
 
 namespace orrery::server {
 namespace {
 
 constexpr std::size_t kMaxUnreadControlBytes = 256 << 10;
-constexpr std::size_t kMaxCloseReasonBytes = 123;  // RFC 6455, section 5.5.
-// A signature is checked on the socket's thread, so a connection may not ask for many.
-constexpr std::int64_t kTokenChecksPerS = 1;
-constexpr std::int64_t kTokenCheckBurst = 10;
-
-Error token_needed_error() {
-  return {ErrorCode::unauthorized, "this server needs a token, in 'hello' or in an Authorization header"};
-}
-
-std::string close_reason_for(const Error& error) {
-  std::string reason = (std::string(name_of(error.code)) + ": " + error.message).substr(0, kMaxCloseReasonBytes);
-  reason.resize(find_invalid_utf8(reason).value_or(reason.size()));
-  return reason;
-}
 
 }  // namespace
 
 Connection::Connection(Service& service, Seat seat, std::optional<Grant> grant, Moment now, std::function<void()> wake)
     : service_(service),
       seat_(std::move(seat)),
+      lease_(service, seat_, std::move(grant), now),
       inbox_(std::make_shared<Inbox>(std::move(wake))),
       outbox_(service.metrics),
       pipeline_(service, seat_, inbox_),
       open_gets_charge_(service.open_gets),
-      bytes_charge_(service.queued_bytes),
-      token_checks_(kTokenChecksPerS, kTokenCheckBurst),
-      last_heard_ms_(now.steady_ms),
-      next_ping_ms_(now.steady_ms + service.limits.ping_interval_ms) {
-  if (grant) accept_grant(*std::move(grant), now);
-  if (!is_authorized()) grant_ends_ms_ = now.steady_ms + service.limits.handshake_timeout_ms;
-}
+      bytes_charge_(service.queued_bytes) {}
 
 void Connection::on_text(std::string_view text, Moment now) {
-  last_heard_ms_ = now.steady_ms;
-  if (now.steady_ms >= grant_ends_ms_) on_time(now);
+  lease_.hear(now);
+  if (lease_.has_lapsed(now)) on_time(now);
   if (closing_) return;
   std::variant<ClientMessage, ErrorMessage> read = read_client_message(text);
   if (ErrorMessage* fault = std::get_if<ErrorMessage>(&read)) {
@@ -51,61 +31,30 @@ void Connection::on_text(std::string_view text, Moment now) {
     if (fault->id && is_open(*fault->id)) fault->id.reset();
     outbox_.push_error(std::move(fault->error), fault->id, fault->view);
   } else if (ClientMessage& message = std::get<ClientMessage>(read);
-             is_authorized() || std::holds_alternative<HelloMessage>(message)) {
+             lease_.is_authorized() || std::holds_alternative<HelloMessage>(message)) {
     std::visit([&](auto& typed) { handle(typed, now); }, message);
   } else {
     const GetMessage* get = std::get_if<GetMessage>(&message);
     if (get) outbox_.push_error(token_needed_error(), get->id);
-    close(CloseCode::policy, token_needed_error());
+    close({CloseCode::policy, token_needed_error()});
   }
   settle_budgets();
 }
 
 void Connection::on_binary(Moment now) {
-  last_heard_ms_ = now.steady_ms;
-  if (closing_) return;
-  outbox_.push_error(
-      {ErrorCode::bad_message, "a client sends only text messages, each one JSON object; this was binary"});
-}
-
-void Connection::on_oversized() {
-  close(CloseCode::too_big, {ErrorCode::too_large, "a message may have at most " +
-                                                       std::to_string(service_.limits.max_control_message_bytes) +
-                                                       " bytes; split long lists"});
-}
-
-void Connection::shut_down() { close(CloseCode::going_away, shutting_down_error()); }
-
-std::int64_t Connection::deadline_ms() const {
-  if (closing_) return kNeverMs;
-  return std::min({grant_ends_ms_, next_ping_ms_, last_heard_ms_ + service_.limits.idle_timeout_ms});
+  lease_.hear(now);
+  if (!closing_) outbox_.push_error(binary_message_error());
 }
 
 void Connection::on_time(Moment now) {
-  if (now.steady_ms >= grant_ends_ms_) {
-    const Error expired{ErrorCode::unauthorized, "the token has expired; send 'token' with a new one before that"};
-    close(CloseCode::policy, grant_ ? expired : token_needed_error());
-  } else if (now.steady_ms >= last_heard_ms_ + service_.limits.idle_timeout_ms) {
-    close(CloseCode::going_away,
-          {ErrorCode::cancelled, "nothing came for " + std::to_string(service_.limits.idle_timeout_ms) +
-                                     " ms; answer pings, or send 'heartbeat'"});
-  } else if (now.steady_ms >= next_ping_ms_) {
-    owes_ping_ = true;
-    next_ping_ms_ = now.steady_ms + service_.limits.ping_interval_ms;
-  }
+  if (const std::optional<Dismissal> dismissal = lease_.on_time(now)) close(*dismissal);
 }
 
 bool Connection::wants_input() const { return outbox_.size_bytes() < kMaxUnreadControlBytes; }
 
 void Connection::handle(const HelloMessage& hello, Moment now) {
   if (greeted_) return outbox_.push_error({ErrorCode::bad_message, "'hello' comes once; 'token' renews a token"});
-  if (hello.token && service_.needs_token()) {
-    if (const Failure failure = present_token(*hello.token, now)) return close(CloseCode::policy, *failure);
-  }
-  if (!is_authorized()) return close(CloseCode::policy, token_needed_error());
-  if (hello.stamp && *hello.stamp != service_.universe->stamp()) {
-    return close(CloseCode::policy, stale_stamp_error(*hello.stamp, *service_.universe));
-  }
+  if (const Failure failure = lease_.greet(hello, now)) return close({CloseCode::policy, *failure});
   const std::size_t max_message_bytes = hello.max_message_bytes.value_or(kDefaultMaxMessageBytes);
   if (service_.welcome.size() > max_message_bytes) {
     return outbox_.push_error(
@@ -119,28 +68,8 @@ void Connection::handle(const HelloMessage& hello, Moment now) {
 }
 
 void Connection::handle(const TokenMessage& refresh, Moment now) {
-  if (!service_.needs_token()) return outbox_.push_error({ErrorCode::bad_message, "this server takes no tokens"});
-  if (const Failure failure = present_token(refresh.token, now)) return outbox_.push_error(*failure);
-  outbox_.push(TokenAcceptedMessage{grant_ends_ms_ - now.steady_ms});
-}
-
-Failure Connection::present_token(std::string_view token, Moment now) {
-  if (!token_checks_.allow(now.steady_ms)) {
-    return Error{ErrorCode::too_many_requests, "a connection may present one token a second"};
-  }
-  Result<Grant> grant = service_.options.check_token(token, now.unix_ms);
-  if (!grant) return grant.error();
-  if (grant_ && grant_->subject != grant->subject) {
-    return Error{ErrorCode::unauthorized, "a new token must have the subject of the one before; else connect again"};
-  }
-  if (Failure failure = seat_.identify(grant->subject, now.steady_ms)) return failure;
-  accept_grant(*std::move(grant), now);
-  return std::nullopt;
-}
-
-void Connection::accept_grant(Grant grant, Moment now) {
-  grant_ends_ms_ = now.steady_ms + (grant.expires_unix_ms - now.unix_ms);
-  grant_ = std::move(grant);
+  const Result<TokenAcceptedMessage> accepted = lease_.renew(refresh.token, now);
+  accepted ? outbox_.push(*accepted) : outbox_.push_error(accepted.error());
 }
 
 void Connection::handle(GetMessage& get, Moment now) {
@@ -260,7 +189,7 @@ void Connection::start_work() {
 
 std::optional<Outgoing> Connection::next_message() {
   advance();
-  if (std::exchange(owes_ping_, false) && !closing_) return OutgoingPing{};
+  if (lease_.take_ping() && !closing_) return OutgoingPing{};
   if (Transfer* transfer = outbox_.empty() ? pipeline_.next() : nullptr) {
     if (!transfer->item || transfer->item->announced) return pipeline_.cut_piece(*transfer, outbox_.max_message_bytes);
     transfer->id = new_item_id();
@@ -277,13 +206,14 @@ void Connection::settle_budgets() {
   bytes_charge_.set(static_cast<std::int64_t>(bytes));
 }
 
-void Connection::close(CloseCode code, const Error& error) {
+void Connection::close(const Dismissal& dismissal) {
   if (std::exchange(closing_, true)) return;
+  const Error& error = dismissal.error;
   views_.reset();
   for (const std::uint32_t id : pipeline_.drop([](const Transfer&) { return true; })) outbox_.push_error(error, id);
   for (const std::uint32_t id : waiting_.clear()) outbox_.push_error(error, id);
   outbox_.push_error(error);
-  close_ = OutgoingClose{code, close_reason_for(error)};
+  close_ = dismissal.frame();
 }
 
 }  // namespace orrery::server

@@ -1,55 +1,38 @@
-// One WebSocket's logic, with no socket and no clock: messages and time go in, and messages come out. One thread at a
-// time may use it.
+// The logic of one WebSocket at /v1/stream: gets and views.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "server/core/service.h"
 #include "server/stream/get_queue.h"
+#include "server/stream/lease.h"
 #include "server/stream/outbox.h"
 #include "server/stream/pipeline.h"
 #include "server/stream/views.h"
 
 namespace orrery::server {
 
-// RFC 6455, section 7.4.1.
-enum class CloseCode : std::uint16_t { going_away = 1001, policy = 1008, too_big = 1009 };
-
-struct OutgoingPing {};
-// Nothing follows it.
-struct OutgoingClose {
-  CloseCode code = CloseCode::going_away;
-  std::string reason;  // "code: sentence", since a client may lose the error that came before it.
-};
-// A string is a text message.
-using Outgoing = std::variant<std::string, OutgoingPiece, OutgoingPing, OutgoingClose>;
-
-class Connection {
+class Connection final : public Conversation {
  public:
   // `grant` is that of the upgrade's Authorization header. `wake` is called on a worker's thread, perhaps after the
   // connection has gone, when `next_message` may have something new.
   Connection(Service& service, Seat seat, std::optional<Grant> grant, Moment now, std::function<void()> wake);
 
-  void on_text(std::string_view text, Moment now);
-  void on_binary(Moment now);
-  void on_oversized();
-  void on_pong(Moment now) { last_heard_ms_ = now.steady_ms; }
-  // To be called once `deadline_ms` has come.
-  void on_time(Moment now);
-  void shut_down();
+  void on_text(std::string_view text, Moment now) override;
+  void on_binary(Moment now) override;
+  void on_oversized() override { close(oversized_dismissal(service_.limits)); }
+  void on_pong(Moment now) override { lease_.hear(now); }
+  void on_time(Moment now) override;
+  void shut_down() override { close({CloseCode::going_away, shutting_down_error()}); }
 
-  std::int64_t deadline_ms() const;
-  // False while the client has too many answers waiting that it does not read.
-  bool wants_input() const;
+  std::int64_t deadline_ms() const override { return closing_ ? kNeverMs : lease_.deadline_ms(); }
+  bool wants_input() const override;
 
-  // Takes in finished work and starts what there is now room for. The socket is free when `next_message` is called,
-  // and may be busy when `advance` is.
-  void advance();
-  std::optional<Outgoing> next_message();
+  void advance() override;
+  std::optional<Outgoing> next_message() override;
 
  private:
   void handle(const HelloMessage& hello, Moment now);
@@ -64,10 +47,6 @@ class Connection {
   void handle(const HoldMessage& hold, Moment now);
   void handle(const DiscardMessage& discard, Moment now);
 
-  bool is_authorized() const { return !service_.needs_token() || grant_; }
-  Failure present_token(std::string_view token, Moment now);
-  void accept_grant(Grant grant, Moment now);
-
   bool is_open(std::uint32_t id) const { return waiting_.contains(id) || pipeline_.has_id(id); }
   std::size_t open_gets() const;
   Failure admit_get(GetMessage& get, Moment now);
@@ -78,10 +57,11 @@ class Connection {
   void start_work();
   void settle_budgets();
   // Ends every open get with the error, and then the connection.
-  void close(CloseCode code, const Error& error);
+  void close(const Dismissal& dismissal);
 
   Service& service_;
   Seat seat_;
+  Lease lease_;
   std::shared_ptr<Inbox> inbox_;
   Outbox outbox_;
   GetQueue waiting_;
@@ -92,13 +72,6 @@ class Connection {
   Charge bytes_charge_;
 
   bool greeted_ = false;
-  std::optional<Grant> grant_;
-  std::int64_t grant_ends_ms_ = kNeverMs;  // Before a token has come, when the wait for one ends.
-  RateLimiter token_checks_;
-
-  std::int64_t last_heard_ms_;
-  std::int64_t next_ping_ms_;
-  bool owes_ping_ = false;
   bool closing_ = false;
   std::optional<OutgoingClose> close_;  // Until it has been given out.
 };

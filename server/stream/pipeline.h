@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/core/service.h"
+#include "server/stream/conversation.h"
 #include "server/stream/held_set.h"
 
 namespace orrery::server {
@@ -28,13 +29,6 @@ struct Transfer {
   SharedContent content;  // Null while it is being made.
   std::size_t sent_bytes = 0;
   bool overtakes = false;  // It was started without room, for being more urgent than all before it.
-};
-
-// A binary message: the header, then `bytes`, which `content` keeps alive.
-struct OutgoingPiece {
-  std::array<char, kPieceHeaderBytes> header{};
-  std::string_view bytes;
-  SharedContent content;
 };
 
 class Pipeline {

@@ -1,0 +1,59 @@
+// What lets a WebSocket stay open: a token that has not expired, where one is needed, and signs of life.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "protocol/server_messages.h"
+#include "server/core/service.h"
+#include "server/stream/conversation.h"
+
+namespace orrery::server {
+
+// Why a connection is closed.
+struct Dismissal {
+  CloseCode code = CloseCode::policy;
+  Error error;
+
+  OutgoingClose frame() const;
+};
+
+class Lease {
+ public:
+  // `grant` is that of the upgrade's Authorization header.
+  Lease(Service& service, Seat& seat, std::optional<Grant> grant, Moment now);
+
+  bool is_authorized() const { return !service_.needs_token() || grant_; }
+  const std::optional<Grant>& grant() const { return grant_; }
+  // Checks the keys that every `hello` has.
+  Failure greet(const HelloMessage& hello, Moment now);
+  // After a failure the old token stays in force.
+  Result<TokenAcceptedMessage> renew(std::string_view token, Moment now);
+
+  void hear(Moment now) { last_heard_ms_ = now.steady_ms; }
+  bool has_lapsed(Moment now) const { return now.steady_ms >= grant_ends_ms_; }
+  std::int64_t deadline_ms() const;
+  std::optional<Dismissal> on_time(Moment now);
+  // True once for each ping that is due.
+  bool take_ping() { return std::exchange(owes_ping_, false); }
+
+ private:
+  Failure present_token(std::string_view token, Moment now);
+  void accept_grant(Grant grant, Moment now);
+
+  Service& service_;
+  Seat& seat_;
+  std::optional<Grant> grant_;
+  std::int64_t grant_ends_ms_ = kNeverMs;  // Before a token has come, when the wait for one ends.
+  RateLimiter token_checks_;
+  std::int64_t last_heard_ms_;
+  std::int64_t next_ping_ms_;
+  bool owes_ping_ = false;
+};
+
+Error token_needed_error();
+Error binary_message_error();
+Dismissal oversized_dismissal(const Limits& limits);
+
+}  // namespace orrery::server
