@@ -1,0 +1,53 @@
+// Usage: node build.mjs [--wasm FILE] [--out FOLDER] [--debug]
+// Bundles the page into one flat folder, by default dist/.
+import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+
+const here = fileURLToPath(new URL('.', import.meta.url));
+
+/** `src/**\/NAME_worker.ts` becomes `NAME_worker.js`, beside the page. */
+async function workersIn(folder) {
+  const found = {};
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) Object.assign(found, await workersIn(path));
+    else if (entry.name.endsWith('_worker.ts')) found[basename(entry.name, '.ts')] = path;
+  }
+  return found;
+}
+
+export async function buildPage({
+  wasm = join(here, '../../build/wasm/client/c/orrery.wasm'),
+  out = join(here, 'dist'),
+  main = join(here, 'src/main.ts'),
+  debug = false,
+} = {}) {
+  await mkdir(out, { recursive: true });
+  await build({
+    entryPoints: {
+      viewer: main,
+      style: join(here, 'page/style.css'),
+      worker: join(here, '../js/src/worker.ts'),
+      ...(await workersIn(join(here, 'src'))),
+    },
+    outdir: out,
+    tsconfig: join(here, 'tsconfig.json'),
+    nodePaths: [join(here, 'node_modules')],
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    minify: !debug,
+    logLevel: 'warning',
+  });
+  await copyFile(join(here, 'page/index.html'), join(out, 'index.html'));
+  await rm(join(out, 'orrery.wasm'), { force: true });
+  await copyFile(wasm, join(out, 'orrery.wasm'));
+}
+
+if (resolve(process.argv[1]) === fileURLToPath(import.meta.url)) {
+  const options = { wasm: { type: 'string' }, out: { type: 'string' }, debug: { type: 'boolean' } };
+  await buildPage(parseArgs({ options }).values);
+}
