@@ -7,7 +7,7 @@
   build_packages=(
     g++ cmake=cmake ninja-build=ninja ccache=ccache
     libboost1.81-dev libboost-url1.81-dev libcli11-dev libhwy-dev libpng-dev libsimdjson-dev libspdlog-dev libssl-dev
-    libzstd-dev zlib1g-dev
+    libsqlite3-dev libzstd-dev zlib1g-dev
     libjwt-dev libtomlplusplus-dev pkgconf=pkg-config prometheus-cpp-dev
   )
   test_packages=(libgtest-dev libgmock-dev librapidcheck-dev curl=curl nodejs=node npm=npm

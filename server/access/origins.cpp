@@ -1,5 +1,7 @@
 #include "server/access/origins.h"
 
+#include <arpa/inet.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -24,6 +26,17 @@ Result<std::string> normalize_origin(std::string_view typed) {
                  in_quotes(typed) + " is not an origin such as https://game.example or http://localhost:5173"};
   }
   return origin;
+}
+
+bool is_loopback_origin(std::string_view origin) {
+  if (!origin.starts_with("http://") && !origin.starts_with("https://")) return false;
+  std::string host(origin.substr(origin.find("//") + 2));
+  if (const std::size_t colon = host.find_last_not_of("0123456789"); colon != std::string::npos && host[colon] == ':') {
+    host.resize(colon);
+  }
+  in_addr v4{};
+  if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  return host == "localhost" || host == "[::1]";
 }
 
 }  // namespace orrery::server

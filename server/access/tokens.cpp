@@ -74,6 +74,16 @@ bool names_audience(const Json& claim, const std::string& audience) {
   return list ? std::find(list->begin(), list->end(), Json(audience)) != list->end() : claim == Json(audience);
 }
 
+std::optional<std::vector<std::string>> strings_in(const Json& claim) {
+  if (!claim.as_array()) return std::nullopt;
+  std::vector<std::string> strings;
+  for (const Json& item : *claim.as_array()) {
+    if (!item.as_string()) return std::nullopt;
+    strings.push_back(*item.as_string());
+  }
+  return strings;
+}
+
 Result<Grant> grant_of(const TokenRules& rules, const Json& claims, std::int64_t now_unix_ms) {
   const double now_s = static_cast<double>(now_unix_ms) / 1000;
   const double* expires_s = claims["exp"].as_number();
@@ -87,7 +97,12 @@ Result<Grant> grant_of(const TokenRules& rules, const Json& claims, std::int64_t
   }
   if (claims["iss"] != Json(rules.issuer)) return refused_token("must have the 'iss' " + in_quotes(rules.issuer));
   if (!subject && !claims["sub"].is_null()) return refused_token("must have a string for 'sub'");
-  return Grant{subject ? *subject : "", static_cast<std::int64_t>(std::min(*expires_s, kLatestExpiryS) * 1000)};
+  Grant grant{subject ? *subject : "", static_cast<std::int64_t>(std::min(*expires_s, kLatestExpiryS) * 1000)};
+  if (const Json* rooms = claims.find("rooms")) {
+    grant.rooms = strings_in(*rooms);
+    if (!grant.rooms) return refused_token("must have a list of names for 'rooms'");
+  }
+  return grant;
 }
 
 }  // namespace
@@ -110,10 +125,11 @@ Result<Grant> check_token(const TokenRules& rules, std::string_view token, std::
 }
 
 Result<std::string> sign_token(const TokenRules& rules, const std::string& subject, std::int64_t issued_unix_s,
-                               std::int64_t expires_unix_s) {
+                               std::int64_t expires_unix_s, const std::vector<std::string>& rooms) {
   Json claims =
       Json::object({{"aud", rules.audience}, {"exp", expires_unix_s}, {"iat", issued_unix_s}, {"iss", rules.issuer}});
   if (!subject.empty()) claims.set("sub", subject);
+  if (!rooms.empty()) claims.set("rooms", Json::Array(rooms.begin(), rooms.end()));
   const TokenKey& key = rules.keys.at(0);
   jwt_t* made = nullptr;
   const int status = jwt_new(&made);

@@ -26,8 +26,8 @@ struct TokenRules {
 // fault is `unauthorized`, and its message repeats nothing of the token.
 Result<Grant> check_token(const TokenRules& rules, std::string_view token, std::int64_t now_unix_ms);
 
-// Signs with the first key.
+// Signs with the first key. With no `rooms`, the token opens every room.
 Result<std::string> sign_token(const TokenRules& rules, const std::string& subject, std::int64_t issued_unix_s,
-                               std::int64_t expires_unix_s);
+                               std::int64_t expires_unix_s, const std::vector<std::string>& rooms = {});
 
 }  // namespace orrery::server

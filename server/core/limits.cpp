@@ -27,6 +27,7 @@ constexpr LimitRow kLimitRows[] = {
     {"max_open_rooms", &Limits::max_open_rooms, "Rooms that have members", 1},
     {"max_room_members", &Limits::max_room_members, "Connections to one room", 1},
     {"max_room_entities", &Limits::max_room_entities, "Entities in one room", 1},
+    {"max_room_taken_props", &Limits::max_room_taken_props, "Props that have been taken in one room", 1},
     {"max_entities_per_owner", &Limits::max_entities_per_owner, "One owner's entities in one room", 1},
     {"max_intents_per_s", &Limits::max_intents_per_s, "One owner's intents a second in one room", 1},
     {"max_room_backlog_bytes", &Limits::max_room_backlog_bytes, "Ticks waiting for a member that reads slowly", 1},

@@ -37,6 +37,7 @@ struct Limits {
   std::int64_t max_open_rooms = 256;
   std::int64_t max_room_members = 256;
   std::int64_t max_room_entities = 4096;
+  std::int64_t max_room_taken_props = 16'384;
   std::int64_t max_entities_per_owner = 256;
   std::int64_t max_intents_per_s = 256;
   std::int64_t max_room_backlog_bytes = 1 << 20;
