@@ -11,16 +11,23 @@ add_library(orrery_formats STATIC
   catalog_row.cpp
   csv.cpp
   document_file.cpp
-  place_list.cpp
   galaxy_picture.cpp
+  glb.cpp
   hr_diagram.cpp
   lettering.cpp
+  place_list.cpp
   png.cpp
+  png_strips.cpp
   projection.cpp
   sky_picture.cpp
   star_canvas.cpp
+  surface_paint.cpp
   terrain_picture.cpp
   text_file.cpp
+  tiles/tile_content.cpp
+  tiles/tile_geometry.cpp
+  tiles/tile_name.cpp
+  tiles/tileset.cpp
 )
 orrery_compile_options(orrery_formats)
 target_link_libraries(orrery_formats PUBLIC orrery_procedural PRIVATE PNG::PNG Boost::headers Iconv::Iconv ZLIB::ZLIB)

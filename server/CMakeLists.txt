@@ -39,6 +39,7 @@ set(service_http
   http/resources.cpp
   http/responder.cpp
   http/target.cpp
+  http/tiles.cpp
 )
 set(server_net
   cpu_quota.cpp
@@ -61,7 +62,7 @@ orrery_compile_options(orrery_service)
 target_compile_definitions(orrery_service PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_service
   PUBLIC orrery_protocol Threads::Threads
-  PRIVATE Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson spdlog::spdlog)
+  PRIVATE orrery_formats Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson spdlog::spdlog)
 
 add_library(orrery_server STATIC ${server_net} net/websocket_session.cpp)
 orrery_compile_options(orrery_server)

@@ -79,12 +79,14 @@ class Mesher {
     return std::nullopt;
   }
 
-  void write_skirts() {
-    const double depth_m = skirt_depth_m();
+  void write_skirts(std::optional<double> drop_m) {
+    const double usual_depth_m = skirt_depth_m();
     for (int side = 0; side < 4; ++side) {
+      const double lowest_m = lowest_on_side_m(side);
       for (int step = 0; step < kCoverSide; ++step) {
         const GridPlace top = on_rim(side, step);
         const int below = skirt_vertex(side, step);
+        const double depth_m = drop_m ? surface_height_m(top) - lowest_m + *drop_m : usual_depth_m;
         store(mesh_.positions_m, below, surface_m(top) - direction(top) * depth_m - mesh_.center_m);
         std::copy_n(&mesh_.normals[3 * top.vertex()], 3, &mesh_.normals[3 * below]);
         std::copy_n(&mesh_.colors[4 * top.vertex()], 4, &mesh_.colors[4 * below]);
@@ -98,6 +100,7 @@ class Mesher {
   }
   double elevation_m(GridPlace at) const { return patch_.elevation_m[at.sample()]; }
   bool is_flooded(GridPlace at) const { return elevation_m(at) < sea_level_m_; }
+  double surface_height_m(GridPlace at) const { return math::max(elevation_m(at), sea_level_m_); }
   Vec3 point_m(GridPlace at, double height_m) const {
     const Vec3 up = direction(at);
     return up * (ellipsoid_radius_m(terrain_.facts().radii_m, up) + height_m);
@@ -118,6 +121,12 @@ class Mesher {
 
   // At the middle of a face, where cells are widest.
   double cell_width_m() const { return 2 * terrain_.facts().radii_m.x / (1 << id_.level) / kPatchCells; }
+
+  double lowest_on_side_m(int side) const {
+    double lowest_m = surface_height_m(on_rim(side, 0));
+    for (int step = 1; step < kCoverSide; ++step) lowest_m = math::min(lowest_m, surface_height_m(on_rim(side, step)));
+    return lowest_m;
+  }
 
   // A coarser neighbour leaves out every other sample of the shared side, and that gap is known. A finer one dips
   // between two samples, which a cell's width covers on all but cliffs.
@@ -161,7 +170,14 @@ void write_mesh_indices(std::span<std::uint16_t, kMeshIndices> indices) {
   }
 }
 
-Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh) {
+std::size_t grid_vertex_above(std::size_t vertex) {
+  if (vertex < kMeshGridVertices) return vertex;
+  const auto along_rim = static_cast<int>(vertex - kMeshGridVertices);
+  return static_cast<std::size_t>(on_rim(along_rim / kCoverSide, along_rim % kCoverSide).vertex());
+}
+
+Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh,
+                   std::optional<double> skirt_drop_m) {
   for (std::size_t i = 0; i < kPatchElevations; ++i) {
     if (math::abs(patch.elevation_m[i]) <= kMaxElevationM) continue;
     return Error{ErrorCode::bad_message, "elevation " + std::to_string(i) + " is not within " +
@@ -171,7 +187,7 @@ Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshS
   Mesher mesher(terrain, id, patch, surface, mesh);
   mesher.write_grid();
   if (Failure failure = mesher.mend_cube_edges()) return failure;
-  mesher.write_skirts();
+  mesher.write_skirts(skirt_drop_m);
   return std::nullopt;
 }
 

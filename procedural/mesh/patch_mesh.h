@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "procedural/terrain/terrain.h"
@@ -32,7 +33,12 @@ struct PatchMesh {
 // The same for every patch. Triangles are counter-clockwise as seen from outside.
 void write_mesh_indices(std::span<std::uint16_t, kMeshIndices> indices);
 
-// An elevation that no patch can hold is `bad_message`.
-Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh);
+// The vertex that a skirt's vertex hangs from. One of the grid gives itself.
+std::size_t grid_vertex_above(std::size_t vertex);
+
+// An elevation that no patch can hold is `bad_message`. By default the skirts suit neighbours one level apart. With
+// `skirt_drop_m`, each ends so far below the lowest point of its side, which also closes the gap to a far coarser one.
+Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh,
+                   std::optional<double> skirt_drop_m = std::nullopt);
 
 }  // namespace orrery

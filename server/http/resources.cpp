@@ -38,7 +38,7 @@ Result<Resource> content_resource(Service& service, std::string_view text, Encod
   Result<Address> address = parse_address(text);
   if (!address) return address.error();
   const Encoding encoding = encoding_for(*address, asked);
-  return Resource{service.work_for(*std::move(address), std::string(text), encoding), true};
+  return Resource{service.work_for(*std::move(address), std::string(text), encoding), Lifetime::stamp};
 }
 
 Result<Resource> terrain_resource(const Universe& universe, std::string_view route, const Result<Address>& address,
@@ -143,6 +143,7 @@ std::string route_index() {
       {"v1/sample/BODY?lat_deg=N&lon_deg=N", "The ground at a point; POST for a batch"},
       {"v1/sky?from=SYSTEM&to_mag=N", "The stars seen from a system"},
       {"v1/stream", "The WebSocket"},
+      {"v1/tiles/BODY/tileset.json", "A solid body as 3D Tiles 1.1"},
       {"v1/u/STAMP/...", "Any v1 route, pinned to one universe and fit for a CDN"},
       {"v1/universe", "The stamp, the seed, the generators' versions and the limits"},
       {"v1/universe/parts", "What the stamp was computed from"},

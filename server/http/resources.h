@@ -8,10 +8,19 @@
 
 namespace orrery::server {
 
+// How long an answer at a stamped URL holds.
+enum class Lifetime : std::uint8_t {
+  stamp,    // The URL alone fixes its bytes.
+  release,  // It may change with the server's release, as a palette may.
+  request,  // It names what another release may not have, so a cache must ask each time.
+};
+
 struct Resource {
   Work work;
-  // The stamp alone fixes its bytes. Other answers, such as a palette, may also change with the server's release.
-  bool is_canonical = false;
+  Lifetime lifetime = Lifetime::release;
+  std::string_view type = {};  // By default it follows from the content's kind.
+  // Its clients never ask twice, so a refusal would leave a hole for good.
+  bool waits_when_busy = false;
 };
 
 // Whether a route, which is a path without its prefix, takes POST as well as GET.

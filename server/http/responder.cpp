@@ -7,6 +7,7 @@
 #include "protocol/packed.h"
 #include "protocol/server_messages.h"
 #include "server/http/target.h"
+#include "server/http/tiles.h"
 
 namespace orrery::server {
 namespace {
@@ -26,9 +27,9 @@ std::optional<std::string> room_in(std::string_view route) {
   return std::string(route.substr(kBefore.size(), route.size() - kBefore.size() - kAfter.size()));
 }
 
-std::string_view cache_control_for(bool is_stamped, bool is_canonical, bool is_private) {
-  if (!is_stamped) return is_private ? "private, no-cache" : "public, no-cache";
-  if (!is_canonical) return is_private ? "private, max-age=86400" : "public, max-age=86400";
+std::string_view cache_control_for(bool is_stamped, Lifetime lifetime, bool is_private) {
+  if (!is_stamped || lifetime == Lifetime::request) return is_private ? "private, no-cache" : "public, no-cache";
+  if (lifetime == Lifetime::release) return is_private ? "private, max-age=86400" : "public, max-age=86400";
   return is_private ? "private, max-age=31536000, immutable" : "public, max-age=31536000, immutable";
 }
 
@@ -53,6 +54,7 @@ Responder::~Responder() { finish(); }
 
 void Responder::finish() {
   if (ticket_ != 0) service_.scheduler.cancel(std::exchange(ticket_, 0));
+  held_back_.reset();
   among_own_searches_ = {};
   among_all_searches_ = {};
   searcher_.reset();
@@ -124,8 +126,10 @@ Failure Responder::check_origin(std::string_view origin) {
   return std::nullopt;
 }
 
-Failure Responder::check_access(std::string_view authorization, Moment now) {
-  const std::optional<std::string_view> token = bearer_token(authorization);
+Failure Responder::check_access(std::string_view authorization, std::string_view tiles_query, Moment now) {
+  std::optional<std::string_view> token = bearer_token(authorization);
+  const std::optional<std::string> in_query = token ? std::nullopt : token_in_query(tiles_query);
+  if (in_query) token = *in_query;
   if (!token) return Error{ErrorCode::unauthorized, "this server needs the header 'Authorization: Bearer TOKEN'"};
   if (token_.empty() || *token != token_ || now.unix_ms >= grant_.expires_unix_ms) {
     Result<Grant> grant = service_.options.check_token(*token, now.unix_ms);
@@ -171,11 +175,15 @@ HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view r
   const std::optional<std::string> room = room_in(route);
   const bool is_stream = route == "stream" || room;
   const bool checks_token = service_.needs_token() && !(is_stream && request.authorization.empty());
-  if (const Failure failure = checks_token ? check_access(request.authorization, now) : std::nullopt) {
-    return refuse(*failure);
+  const bool is_tiles = is_tiles_route(route);
+  if (checks_token) {
+    if (const Failure failure = check_access(request.authorization, is_tiles ? query : "", now))
+      return refuse(*failure);
   }
   if (stamp != service_.universe->stamp()) return refuse(stale_stamp_error(stamp, *service_.universe));
-  if (const Failure failure = seat_.admit_request(0, now.steady_ms)) return refuse(*failure);
+  // A tile joins even a full queue. Its connection has no other request open, so the limit on connections bounds them.
+  const Failure refusal = seat_.admit_request(0, now.steady_ms);
+  if (refusal && !(is_tiles && refusal->code == ErrorCode::overloaded)) return refuse(*refusal);
 
   if (!is_read(request) && !(takes_post(route) && request.method == "POST")) {
     return refuse_method(request, takes_post(route) ? "GET, HEAD, POST" : "GET, HEAD");
@@ -186,7 +194,8 @@ HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view r
         .add("Upgrade", "websocket");
   }
   if (route == "universe") return text_reply(service_.description.canonical(), kJsonType);
-  Result<Resource> resource = resource_at(service_, route, query, request);
+  Result<Resource> resource = is_tiles ? tiles_resource(service_, route, request.target, is_stamped)
+                                       : resource_at(service_, route, query, request);
   if (!resource) return refuse(resource.error());
   return serve(request, *std::move(resource), is_stamped);
 }
@@ -194,7 +203,7 @@ HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view r
 // It follows from the request alone, so a 304 costs no generation.
 std::string Responder::etag_for(const Resource& resource) const {
   std::uint64_t hash = etag_hash(resource.work.key);
-  if (!resource.is_canonical) hash = etag_hash(ORRERY_VERSION, hash);
+  if (resource.lifetime != Lifetime::stamp) hash = etag_hash(ORRERY_VERSION, hash);
   if (resource.work.encoding == Encoding::packed) hash = etag_hash(" packed " + std::to_string(kPackedVersion), hash);
   std::string etag = "\"";
   etag.append(service_.universe->stamp(), 0, kEtagStampDigits);
@@ -204,21 +213,34 @@ std::string Responder::etag_for(const Resource& resource) const {
 HttpStep Responder::serve(const HttpRequest& request, Resource resource, bool is_stamped) {
   Work& work = resource.work;
   pending_ = new_reply();
+  type_ = resource.type;
   matches_any_etag_ = is_read(request) && request.if_none_match == "*";
   if (work.key.empty()) {
     pending_.add("Cache-Control", "no-store");
   } else {
     const std::string etag = etag_for(resource);
     const bool is_private = service_.needs_token() && !service_.options.edge_checks_tokens;
-    pending_.add("ETag", etag).add("Cache-Control", cache_control_for(is_stamped, resource.is_canonical, is_private));
+    pending_.add("ETag", etag).add("Cache-Control", cache_control_for(is_stamped, resource.lifetime, is_private));
     if (lists_etag(request.if_none_match, etag)) return complete(nullptr);
+  }
+  if (resource.waits_when_busy && service_.queued_bytes.is_spent()) {
+    held_back_ = std::move(work);
+    return Waiting{};
+  }
+  std::optional<HttpReply> reply = start(std::move(work));
+  return reply ? HttpStep(*std::move(reply)) : Waiting{};
+}
+
+// Gives nothing where a worker has it.
+std::optional<HttpReply> Responder::start(Work work) {
+  if (!work.key.empty()) {
     if (SharedContent content = service_.cached(work.key, work.encoding)) return complete(std::move(content));
   }
   if (const Failure failure = work.lane == Lane::search ? admit_search() : std::nullopt) return refuse(*failure);
   among_open_gets_.set(1);
   Claim claim = seat_.claim(work.lane, 0);
   ticket_ = service_.scheduler.submit(std::move(work), std::move(claim), inbox_);
-  return Waiting{};
+  return std::nullopt;
 }
 
 Failure Responder::admit_search() {
@@ -234,6 +256,7 @@ Failure Responder::admit_search() {
 }
 
 std::optional<HttpReply> Responder::take_reply() {
+  if (held_back_ && !service_.queued_bytes.is_spent()) return start(*std::exchange(held_back_, std::nullopt));
   for (const Inbox::Letter& letter : inbox_->take_all()) {
     if (letter.ticket != ticket_) continue;
     ticket_ = 0;
@@ -247,7 +270,8 @@ HttpReply Responder::complete(SharedContent content) {
   if (!content || matches_any_etag_) {
     pending_.status = 304;
   } else {
-    pending_.add("Content-Type", content->kind == ContentKind::json ? kJsonType : "application/octet-stream");
+    if (type_.empty()) type_ = content->kind == ContentKind::json ? kJsonType : "application/octet-stream";
+    pending_.add("Content-Type", type_);
     bytes_.set(std::ssize(content->bytes));
     pending_.body = std::move(content);
   }

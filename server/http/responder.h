@@ -34,6 +34,7 @@ class Responder {
   // Before a request's body is read into memory.
   Failure admit_body(std::size_t bytes);
   HttpStep respond(const HttpRequest& request, Moment now);
+  // To be called on `wake`, and every so often besides: nothing wakes a request that waits for memory.
   std::optional<HttpReply> take_reply();
   // For a request that could not be read, or that is given up on. By default the status follows from the code.
   HttpReply refuse(const Error& error, int status = 0);
@@ -46,11 +47,12 @@ class Responder {
   HttpReply preflight() const;
   HttpReply refuse_method(const HttpRequest& request, std::string_view allowed);
   Failure check_origin(std::string_view origin);
-  Failure check_access(std::string_view authorization, Moment now);
+  Failure check_access(std::string_view authorization, std::string_view tiles_query, Moment now);
 
   HttpStep respond_outside_v1(const HttpRequest& request, std::string_view path);
   HttpStep respond_in_v1(const HttpRequest& request, std::string_view route, std::string_view query, Moment now);
   HttpStep serve(const HttpRequest& request, Resource resource, bool is_stamped);
+  std::optional<HttpReply> start(Work work);
   std::string etag_for(const Resource& resource) const;
   Failure admit_search();
   HttpReply complete(SharedContent content);
@@ -65,6 +67,8 @@ class Responder {
   // Of the request in hand.
   std::string_view allowed_origin_;
   HttpReply pending_;
+  std::string_view type_;
+  std::optional<Work> held_back_;  // Until the server has memory for its reply.
   bool matches_any_etag_ = false;
   Ticket ticket_ = 0;
   std::shared_ptr<Client> searcher_;

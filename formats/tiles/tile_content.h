@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "procedural/terrain/terrain.h"
+
+namespace orrery {
+
+// A patch as a GLB, with the sea over it and skirts around it. It is in the body's axes, and its node holds its centre.
+Result<std::string> tile_content(const Terrain& terrain, PatchId id, const Patch& patch);
+
+}  // namespace orrery

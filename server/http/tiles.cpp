@@ -1,0 +1,89 @@
+#include "server/http/tiles.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "formats/tiles/tile_content.h"
+#include "formats/tiles/tile_name.h"
+#include "formats/tiles/tileset.h"
+#include "formats/tiles/version.h"
+#include "server/http/target.h"
+
+namespace orrery::server {
+namespace {
+
+constexpr std::string_view kTilesPrefix = "tiles/";
+constexpr std::string_view kGlbType = "model/gltf-binary";
+
+using MakeTileFile = std::function<Result<std::string>(const Terrain&)>;
+
+Work tile_work(const Service& service, std::string key, const Address& address, MakeTileFile make) {
+  auto share_file = [&service, address, make = std::move(make)](const ShouldStop&) -> Outcome {
+    const Result<std::shared_ptr<const Terrain>> terrain = service.universe->terrain(address);
+    Result<std::string> bytes = terrain ? make(**terrain) : terrain.error();
+    if (!bytes) return bytes.error();
+    return share(*std::move(bytes));
+  };
+  return {std::move(key), std::move(share_file)};
+}
+
+Result<std::string> content_of_tile(Service& service, const Terrain& terrain, const Address& address) {
+  const std::string text = to_string(address);
+  const SharedContent cached = service.cache.peek(text, Encoding::raw);
+  const Outcome bytes = cached ? Outcome(cached) : service.work_for(address, text, Encoding::raw).make({});
+  if (!bytes) return bytes.error();
+  const auto patch = std::make_unique<Patch>();
+  std::memcpy(patch.get(), (*bytes)->bytes.data(), std::min((*bytes)->bytes.size(), sizeof(Patch)));
+  return tile_content(terrain, address.patch, *patch);
+}
+
+// The way from an unstamped tileset.json to the body's stamped folder. A client resolves it against the URL that it
+// asked for, in which an encoded slash parts no folders.
+std::string way_to_stamped_folder(const Service& service, const Address& body, std::string_view route,
+                                  std::string_view target) {
+  const std::string_view path = target.substr(0, target.find('?'));
+  std::ptrdiff_t folders = std::count(route.begin(), route.end(), '/');
+  for (std::size_t at = 0; at < path.size(); ++at) {
+    if (path.substr(at, 3) == "%2F" || path.substr(at, 3) == "%2f") --folders;
+  }
+  std::string way;
+  for (; folders > 0; --folders) way += "../";
+  return way.append("u/").append(service.universe->stamp()).append("/").append(kTilesPrefix) + to_string(body) + "/";
+}
+
+}  // namespace
+
+bool is_tiles_route(std::string_view route) { return route.starts_with(kTilesPrefix); }
+
+Result<Resource> tiles_resource(Service& service, std::string_view route, std::string_view target, bool is_stamped) {
+  const Result<TilePath> path = parse_tile_path(route.substr(kTilesPrefix.size()));
+  if (!path) return path.error();
+  const Address& address = path->address;
+  Resource resource = {.work = {}, .lifetime = Lifetime::stamp, .waits_when_busy = true};
+  std::string key(route);
+  MakeTileFile make;
+  if (path->file == TileFile::content) {
+    resource.type = kGlbType;
+    make = [&service, address](const Terrain& terrain) { return content_of_tile(service, terrain, address); };
+  } else if (path->file == TileFile::nested_tileset) {
+    make = [id = address.patch](const Terrain& terrain) { return nested_tileset(terrain, id); };
+  } else {
+    const std::string folder = is_stamped ? "" : way_to_stamped_folder(service, address, route, target);
+    resource.lifetime = Lifetime::request;
+    key += " " + std::to_string(kTilesVersion) + " " + folder;
+    make = [address, folder](const Terrain& terrain) { return root_tileset(terrain, address, folder); };
+  }
+  resource.work = tile_work(service, std::move(key), address, std::move(make));
+  return resource;
+}
+
+std::optional<std::string> token_in_query(std::string_view query) {
+  const Result<QueryParameters> parameters = parse_query(query);
+  if (!parameters) return std::nullopt;
+  for (const auto& [name, value] : *parameters) {
+    if (name == "access_token") return value;
+  }
+  return std::nullopt;
+}
+
+}  // namespace orrery::server
