@@ -44,6 +44,7 @@ export class Client {
   #universe: ServerUniverse | undefined;
   #nextId = 0;
   #owedBytes = 0;
+  #receivedBytes = 0;
 
   private constructor(openSocket: () => WebSocket, core: Core | undefined, options: ClientOptions) {
     const { stamp, token, creditBytes = 1 << 20, maxContentBytes = 1 << 28, silenceMs = 20_000 } = options;
@@ -111,6 +112,11 @@ export class Client {
 
   get connected(): boolean {
     return this.#link.ready;
+  }
+
+  /** All content so far, as it came over the link: packed, and with its headers. */
+  get receivedBytes(): number {
+    return this.#receivedBytes;
   }
 
   /** An address's canonical bytes. It waits through a dropped link or a busy server, until `signal` aborts. */
@@ -213,6 +219,7 @@ export class Client {
     if (message.byteLength < HEADER_BYTES) {
       return this.#link.close(new OrreryError('bad_message', 'the server sent a binary message with no header'));
     }
+    this.#receivedBytes += message.byteLength;
     this.#returnCredit(message.byteLength);
     const id = new DataView(message).getUint32(0, true);
     const asker = this.#open.get(id) ?? this.#views.items.get(id);

@@ -80,6 +80,11 @@ export class PatchSource {
     return this.#noPool ?? this.#noServer;
   }
 
+  /** The link, for what must come from the server. */
+  get client(): Client {
+    return this.#client;
+  }
+
   /** The local workers, for meshing. There are none in the mode `server`. */
   get pool(): WorkerPool | undefined {
     return this.#pool;
