@@ -21,6 +21,7 @@ class Frame {
   // A body that goes round this frame's centre.
   struct Satellite {
     const Body* body;
+    double sphere_m;
     double top_speed_m_s;
   };
 
@@ -38,10 +39,15 @@ class Frame {
 
   double mu_m3_s2() const { return mu_m3_s2_; }
   Vec3 gravity_m_s2(Vec3 position_m) const;
+  // The sphere of influence, widened where a small body's hills could reach out of it. Infinite for a system.
+  double sphere_m() const { return sphere_m_; }
+  // The radius of an orbit that is clear of ground and air, and well inside the sphere.
+  double parking_radius_m() const;
   // Outside this radius there is neither ground nor air.
   double shell_m() const { return shell_m_; }
   // The height above the reference surface at which the air ends; 0 where there is none.
   double air_top_m() const { return air_top_m_; }
+  double air_density_at_kg_m3(Vec3 position_m, Tick tick) const;
 
   // Takes the body's turning axes to the frame's, `fraction` of a tick after `tick`.
   Quat turn_at(Tick tick, double fraction = 0) const;
@@ -62,6 +68,7 @@ class Frame {
   std::unique_ptr<const Surface> surface_;
   Quat axes_;
   double mu_m3_s2_ = 0;
+  double sphere_m_ = 0;
   double spin_rad_s_ = 0;
   double air_top_m_ = 0;
   double shell_m_ = 0;

@@ -28,4 +28,10 @@ std::string state_text(const State& state);
 // A state of another universe is `stale_stamp`.
 Result<State> read_state(const Frames& frames, const Json& json);
 
+// For carrying a state over. The first checks all but the entities and the taken props, and leaves those out. The
+// second checks an entity's fields against each other, but not against its body or its conic.
+Result<State> read_state_outline(const Json& json);
+Result<TrackedEntity> read_entity(const Frames& frames, const std::string& id, const Json& json, Tick now);
+Failure check_taken(const std::string& prop, const Json& taker);
+
 }  // namespace orrery::sim

@@ -49,8 +49,6 @@ class World {
   const Frames& frames() const { return *frames_; }
 
  private:
-  Failure step();
-
   std::shared_ptr<const Frames> frames_;
   State state_;
 };

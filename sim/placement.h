@@ -1,0 +1,16 @@
+// Puts an entity where a spawn, a jump or a place says.
+#pragma once
+
+#include "sim/foresight.h"
+#include "sim/frame.h"
+#include "sim/intent.h"
+
+namespace orrery::sim {
+
+// A position that is less than this below the surface counts as on it. A deeper one is refused.
+inline constexpr double kDeepestPlacementM = 1;
+
+// Sets its frame, its motion and whether it is landed. The placement has passed `check_intent`.
+Failure put_at(TrackedEntity& entity, const Placement& placement, const Frames& frames, Tick now);
+
+}  // namespace orrery::sim

@@ -1,0 +1,92 @@
+#include "sim/spheres.h"
+
+#include <limits>
+
+#include "sim/geometry.h"
+
+namespace orrery::sim {
+namespace {
+
+// Far more than the rounding of any distance or speed, as a share of it.
+constexpr double kGapSlack = 1e-6;
+
+bool is_within_known_gap(const TrackedEntity& entity, Tick now) {
+  const Foresight& known = entity.foresight;
+  const double closed_m = length(entity.position_m - known.gap_from_m) + length(entity.velocity_m_s) * kTickS +
+                          known.gap_speed_m_s * static_cast<double>(now + 1 - known.gap_tick) * kTickS;
+  return closed_m * (1 + kGapSlack) < known.gap_m;
+}
+
+const Body* satellite_entered(TrackedEntity& entity, Tick now) {
+  const Frame& frame = *entity.frame;
+  if (frame.satellites().empty() || is_within_known_gap(entity, now)) return nullptr;
+  double gap_m = std::numeric_limits<double>::infinity();
+  double fastest_m_s = 0;
+  for (const Frame::Satellite& satellite : frame.satellites()) {
+    const Motion motion = satellite_motion_at(frame, satellite, now);
+    const Vec3 apart_m = entity.position_m - motion.position_m;
+    if (nearest_approach(apart_m, (entity.velocity_m_s - motion.velocity_m_s) * kTickS) < satellite.sphere_m)
+      return satellite.body;
+    gap_m = math::min(gap_m, length(apart_m) - satellite.sphere_m - kGapSlack * satellite.body->orbit.a_m);
+    fastest_m_s = math::max(fastest_m_s, satellite.top_speed_m_s);
+  }
+  entity.foresight.gap_tick = now;
+  entity.foresight.gap_from_m = entity.position_m;
+  entity.foresight.gap_m = gap_m;
+  entity.foresight.gap_speed_m_s = fastest_m_s;
+  return nullptr;
+}
+
+bool has_left_sphere(const Entity& entity) {
+  const double limit_m = entity.frame->sphere_m() * kLeavingShare;
+  return dot(entity.position_m, entity.position_m) > limit_m * limit_m &&
+         nearest_approach(entity.position_m, entity.velocity_m_s * kTickS) > limit_m;
+}
+
+// Adds the orbits from a body up to, but not including, the depth given.
+void add_orbits(Motion& sum, const System& system, BodyId id, int depth, double sign, Tick now) {
+  for (; id.depth > depth; id = id.parent()) {
+    const Motion part = orbital_motion_at(system.find(id)->orbit, now);
+    sum = {sum.position_m + part.position_m * sign, sum.velocity_m_s + part.velocity_m_s * sign};
+  }
+}
+
+}  // namespace
+
+// It goes by the nearest common parent, so that a step from a planet to its moon loses no digits to the planet's orbit.
+Reframed reframed(const Frame& from, const Frame& to, const Motion& motion, Tick now) {
+  const BodyId source = from.address().body;
+  const BodyId target = to.address().body;
+  std::uint8_t shared = 0;
+  while (shared < source.depth && shared < target.depth && source.indices[shared] == target.indices[shared]) ++shared;
+  Motion sum = {rotated(from.axes(), motion.position_m), rotated(from.axes(), motion.velocity_m_s)};
+  add_orbits(sum, from.system(), source, shared, 1, now);
+  add_orbits(sum, from.system(), target, shared, -1, now);
+  return {{unrotated(to.axes(), sum.position_m), unrotated(to.axes(), sum.velocity_m_s)},
+          inverse(to.axes()) * from.axes()};
+}
+
+Motion satellite_motion_at(const Frame& frame, const Frame::Satellite& satellite, Tick now) {
+  const Motion motion = orbital_motion_at(satellite.body->orbit, now);
+  return {unrotated(frame.axes(), motion.position_m), unrotated(frame.axes(), motion.velocity_m_s)};
+}
+
+void hand_over(TrackedEntity& entity, const Frames& frames, Tick now) {
+  // All the way out and all the way in.
+  for (int hop = 0; hop < 2 * kMaxBodyDepth; ++hop) {
+    const Body* entered = satellite_entered(entity, now);
+    if (entered == nullptr && !has_left_sphere(entity)) return;
+    std::shared_ptr<const Frame> next =
+        frames.beside(*entity.frame, entered != nullptr ? entered->id : entity.frame->address().body.parent());
+    const Reframed there = reframed(*entity.frame, *next, {entity.position_m, entity.velocity_m_s}, now);
+    entity.frame = std::move(next);
+    entity.position_m = flushed(there.motion.position_m);
+    entity.velocity_m_s = flushed(there.motion.velocity_m_s);
+    entity.orientation = flushed(normalized(there.rotation * entity.orientation));
+    entity.rails.reset();
+    entity.spin.reset();
+    entity.foresight = {};
+  }
+}
+
+}  // namespace orrery::sim

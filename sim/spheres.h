@@ -1,0 +1,26 @@
+// Hand-over between spheres of influence.
+#pragma once
+
+#include "sim/foresight.h"
+#include "sim/frame.h"
+
+namespace orrery::sim {
+
+// A sphere is left a little farther out than it is entered, so that rounding cannot pass an entity back and forth.
+inline constexpr double kLeavingShare = 1 + 1e-6;
+
+// The same motion in the axes of a frame of the same system, and the rotation that takes directions there.
+struct Reframed {
+  Motion motion;
+  Quat rotation;
+};
+Reframed reframed(const Frame& from, const Frame& to, const Motion& motion, Tick now);
+
+// A satellite's motion in its parent's frame.
+Motion satellite_motion_at(const Frame& frame, const Frame::Satellite& satellite, Tick now);
+
+// Gives a flying entity to the innermost sphere that its next tick's move touches. So even a pebble of a moon is
+// entered before it can be flown through.
+void hand_over(TrackedEntity& entity, const Frames& frames, Tick now);
+
+}  // namespace orrery::sim
