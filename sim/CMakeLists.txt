@@ -1,5 +1,30 @@
 # The simulation. Like the generator, it reads no clock, starts no thread and opens no file.
 add_library(orrery_sim STATIC
+  batch.cpp
+  bots/bot.cpp
+  bots/landing_bot.cpp
+  bots/orbit_bot.cpp
+  bots/steering.cpp
+  bots/tour_bot.cpp
+  bots/tour_file.cpp
+  bots/walking_bot.cpp
+  conic.cpp
+  entity.cpp
+  fields.cpp
+  flight.cpp
+  frame.cpp
+  geometry.cpp
+  ground.cpp
+  intent.cpp
+  placement.cpp
+  rails.cpp
+  spheres.cpp
+  state.cpp
+  surface.cpp
+  transplant.cpp
+  view.cpp
+  walking.cpp
+  world.cpp
   world_stamp.cpp
 )
 orrery_compile_options(orrery_sim)

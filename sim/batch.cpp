@@ -86,7 +86,8 @@ const TrackedEntity* Batch::find(std::string_view id) const {
 Failure Batch::add(const Intent& intent) {
   if (Failure failure = check_intent(intent)) return failure;
   if (intent.tick != tick_ || tick_ != world_->now())
-    return refusal("'tick' is " + std::to_string(intent.tick) + ", and the world is at " + std::to_string(world_->now()));
+    return refusal("'tick' is " + std::to_string(intent.tick) + ", and the world is at " +
+                   std::to_string(world_->now()));
   if (intents_.size() == kMaxIntentsPerTick)
     return Error{ErrorCode::too_large, "a tick takes at most " + std::to_string(kMaxIntentsPerTick) + " intents"};
 

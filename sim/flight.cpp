@@ -7,7 +7,7 @@
 namespace orrery::sim {
 namespace {
 
-constexpr double kBrakeTimeS = 0.25;      // The last of a drift dies away at this pace.
+constexpr double kBrakeTimeS = 0.25;    // The last of a drift dies away at this pace.
 constexpr double kLeastLiftMS2 = 1e-6;  // A hover's rounding must not count as a climb.
 
 // In the ship's axes, as are the gravity that it feels and the drift that its brake works against.

@@ -106,7 +106,8 @@ Motion Frame::centre_at(Tick tick, double fraction) const {
   for (const StarPair& pair : system_->pairs) {
     const double second_share = system_->mass_kg(pair.second) / system_->mass_kg(pair.first | pair.second);
     if ((pair.first & hosts) == hosts) add_motion(sum, orbital_motion_at(pair.orbit, tick, fraction), -second_share);
-    if ((pair.second & hosts) == hosts) add_motion(sum, orbital_motion_at(pair.orbit, tick, fraction), 1 - second_share);
+    if ((pair.second & hosts) == hosts)
+      add_motion(sum, orbital_motion_at(pair.orbit, tick, fraction), 1 - second_share);
   }
   for (BodyId id = address_.body; id.depth > 0; id = id.parent())
     add_motion(sum, orbital_motion_at(system_->find(id)->orbit, tick, fraction), 1);

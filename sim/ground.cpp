@@ -16,7 +16,8 @@ void settle(TrackedEntity& entity, const SurfacePoint& point, Quat orientation, 
   entity.landed = entity.frame->surface().solid();
   entity.afloat = point.on_sea;
   entity.crashed = entity.crashed || !entity.landed;
-  if (entity.kind == EntityKind::walker) orientation = facing(normalized(point.position_m), rotated(orientation, kOwnForward));
+  if (entity.kind == EntityKind::walker)
+    orientation = facing(normalized(point.position_m), rotated(orientation, kOwnForward));
   entity.ground = {flushed(point.position_m), flushed(normalized(orientation))};
   entity.rails.reset();
   entity.spin.reset();

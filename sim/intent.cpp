@@ -123,7 +123,8 @@ Result<const IntentType*> type_named(const Json& name) {
 }
 
 Failure check_placement(const Placement& at, bool orbits_by_default) {
-  const bool by_site = at.latitude_deg || at.longitude_deg || at.altitude_m || at.heading_deg || at.speed_m_s || at.orbit;
+  const bool by_site =
+      at.latitude_deg || at.longitude_deg || at.altitude_m || at.heading_deg || at.speed_m_s || at.orbit;
   if (at.position_m && by_site) {
     return bad_intent(
         "'position_m' does not go with 'latitude_deg', 'longitude_deg', 'altitude_m', 'heading_deg', 'speed_m_s' or "
@@ -159,7 +160,8 @@ Failure check_intent(const Intent& intent) {
 
   const Result<EntityKind> kind = kind_of(intent.entity);
   if (!kind) return kind.error();
-  if (const std::optional<EntityKind> wanted = kIntentTypes[intent.action.index()].only_for; wanted && wanted != *kind) {
+  if (const std::optional<EntityKind> wanted = kIntentTypes[intent.action.index()].only_for;
+      wanted && wanted != *kind) {
     return bad_intent("the entity " + in_quotes(intent.entity) + " is a " + std::string(name_of(*kind)) + ", and " +
                       in_quotes(type_of(intent)) + " is for a " + std::string(name_of(*wanted)));
   }
@@ -169,7 +171,8 @@ Failure check_intent(const Intent& intent) {
 }
 
 Result<Intent> read_intent(const Json& json, std::optional<Tick> default_tick) {
-  if (json.as_object() == nullptr) return bad_intent("an intent is a JSON object, not " + std::string(json.type_name()));
+  if (json.as_object() == nullptr)
+    return bad_intent("an intent is a JSON object, not " + std::string(json.type_name()));
   const Result<const IntentType*> type = type_named(json["type"]);
   if (!type) return type.error();
 

@@ -49,11 +49,14 @@ Failure keep_above_surface(TrackedEntity& entity, Tick now) {
   const double depth_m = length(ground.position_m) - length(place_m);
   if (depth_m <= 0) return std::nullopt;
   if (depth_m > kDeepestPlacementM) {
-    return Error{ErrorCode::bad_message,
-                 "'position_m' is " + number_text(math::ceil(depth_m)) + " m under the " +
-                     (ground.on_sea ? "sea" : frame.surface().solid() ? "ground" : "surface") + " of " +
-                     in_quotes(frame.name()) + ", which is " + number_text(math::ceil(length(ground.position_m))) +
-                     " m from its centre there; 'latitude_deg', 'longitude_deg' and 'altitude_m' count from the surface"};
+    return Error{
+        ErrorCode::bad_message,
+        "'position_m' is " + number_text(math::ceil(depth_m)) + " m under the " +
+            (ground.on_sea             ? "sea"
+             : frame.surface().solid() ? "ground"
+                                       : "surface") +
+            " of " + in_quotes(frame.name()) + ", which is " + number_text(math::ceil(length(ground.position_m))) +
+            " m from its centre there; 'latitude_deg', 'longitude_deg' and 'altitude_m' count from the surface"};
   }
   entity.position_m = flushed(rotated(frame.turn_at(now), ground.position_m));
   return std::nullopt;

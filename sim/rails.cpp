@@ -35,7 +35,8 @@ double least_time_s(double gap_m, double speed_m_s, double acceleration_m_s2) {
 double time_to_shell_s(const Frame& frame, const Conic& conic, double radius_m, double climb_m_s) {
   const double shell_m = frame.shell_m();
   if (conic.periapsis_m() > shell_m) return kNeverS;
-  const double gap_m = radius_m * (1 - kDistanceSlack) - shell_m - tick_reach_m(frame, shell_m, conic.speed_at_m_s(shell_m));
+  const double gap_m =
+      radius_m * (1 - kDistanceSlack) - shell_m - tick_reach_m(frame, shell_m, conic.speed_at_m_s(shell_m));
   if (gap_m > 0 && climb_m_s > 0 && !conic.closed()) return kNeverS;
   // Over half the radius at most, so that the pull at the end is a fair bound on all of it.
   const double fall_m = math::min(gap_m, radius_m / 2);
@@ -53,7 +54,8 @@ double time_to_sphere_s(const Frame& frame, const Conic& conic, double radius_m,
 double time_to_satellite_s(const Entity& entity, const Conic& conic, const Frame::Satellite& satellite, Tick now) {
   const Frame& frame = *entity.frame;
   const Orbit& orbit = satellite.body->orbit;
-  const double closing_m_s = conic.speed_at_m_s(math::max(conic.periapsis_m(), frame.shell_m())) + satellite.top_speed_m_s;
+  const double closing_m_s =
+      conic.speed_at_m_s(math::max(conic.periapsis_m(), frame.shell_m())) + satellite.top_speed_m_s;
   const double reach_m = satellite.sphere_m + 2 * closing_m_s * kTickS + kDistanceSlack * orbit.farthest_m();
   if (conic.apoapsis_m() < orbit.nearest_m() - reach_m || conic.periapsis_m() > orbit.farthest_m() + reach_m)
     return kNeverS;

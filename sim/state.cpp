@@ -40,7 +40,8 @@ Complaint contradiction_within(const TrackedEntity& entity, Tick now) {
   need(!entity.spin || entity.rails, "spin", "is set for something that is not on rails");
   need(!entity.rails || entity.rails->tick < now, "rails.tick", "must be before the state's tick");
   need(!entity.spin || entity.spin->tick < now, "spin.tick", "must be before the state's tick");
-  need(entity.kind == EntityKind::ship || entity.control == Control{}, "control", "is set for something that is no ship");
+  need(entity.kind == EntityKind::ship || entity.control == Control{}, "control",
+       "is set for something that is no ship");
   need(entity.kind == EntityKind::walker || entity.gait == Gait{}, "gait", "is set for something that is no walker");
   need(!entity.rails || length(entity.rails->position_m) >= 1, "rails.position_m", "is the centre");
   need(!entity.ground || length(entity.ground->position_m) >= 1, "ground.position_m", "is the centre");

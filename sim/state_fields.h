@@ -1,5 +1,5 @@
-// The one description of an entity's fields, which the hash, the save and the wire all come from. Keys are in RFC 8785's
-// order. Each description first binds every member by name, so one that is added and left out does not compile.
+// The one description of an entity's fields, which the hash, the save and the wire all come from. Keys are in RFC
+// 8785's order. Each description first binds every member by name, so one that is added and left out does not compile.
 #pragma once
 
 #include "sim/entity.h"

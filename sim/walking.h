@@ -6,8 +6,8 @@
 
 namespace orrery::sim {
 
-inline constexpr double kStrideM = 1;        // Slopes are judged over this, so a bump is no wall.
-inline constexpr double kSteepestClimb = 1;  // Rise over run: 45 degrees.
+inline constexpr double kStrideM = 1;              // Slopes are judged over this, so a bump is no wall.
+inline constexpr double kSteepestClimb = 1;        // Rise over run: 45 degrees.
 inline constexpr double kSteepestDescent = 1.732;  // 60 degrees. Past it, the walker falls.
 inline constexpr double kStepHeightM = 0.4;
 inline constexpr double kJumpSpeedMS = 3.5;

@@ -30,7 +30,8 @@ std::string world_stamp(const Universe& universe);
 // Either may be any JSON. The parts are named like "seed", "generation.terrain" and "simulation.flight". A hash that
 // follows other parts is named only where it alone differs.
 std::vector<StampDifference> world_stamp_differences(const Json& ours, const Json& theirs);
-// Such as "the seed is 'a' here and 'b' there; the simulation.flight is 2 here and 1 there". Empty where they are equal.
+// Such as "the seed is 'a' here and 'b' there; the simulation.flight is 2 here and 1 there". Empty where they are
+// equal.
 std::string describe_world_stamp_difference(const Json& ours, const Json& theirs);
 
 }  // namespace orrery::sim
