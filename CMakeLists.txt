@@ -10,6 +10,7 @@ include(cmake/compile_options.cmake)
 
 add_subdirectory(procedural)
 add_subdirectory(sim)
+add_subdirectory(driver)
 add_subdirectory(protocol)
 add_subdirectory(selftest)
 add_subdirectory(client/c)
