@@ -122,14 +122,23 @@ void reload(server::Server& running, const ServeFlags& flags, CurrentTokenRules&
   if (running.service().needs_token()) log_outcome("token keys", rules.read(flags.tokens));
 }
 
+std::string describe_rooms(const server::ServerOptions& options, server::RoomRules rules) {
+  const std::string kept = options.data_dir ? "rooms are kept in " + in_quotes(*options.data_dir)
+                                            : "rooms are lost at exit, since there is no --data-dir";
+  if (options.check_token) return kept + "; tokens' subjects may write to them";
+  if (rules.guests == server::Guests::anyone) return kept + "; anyone may write to them";
+  if (rules.guests == server::Guests::local) return kept + "; this machine may write to them";
+  return kept + "; nobody may write to them without --jwt-key or --open-rooms";
+}
+
 Exit serve(Command& command, ServeFlags& flags) {
   const sigset_t signals = block_server_signals();
   if (const Failure failure = flags.config ? apply_config_file(command, *flags.config) : std::nullopt) {
     return failed(failure->message);
   }
   // A deployment that has lost one of these values must not start without its protection.
-  if (const std::optional<std::string> variable =
-          command.empty_variable({"jwt-key", "tls-cert", "tls-key", "allow-origin", "seed-file", "private-seed"})) {
+  if (const std::optional<std::string> variable = command.empty_variable(
+          {"jwt-key", "tls-cert", "tls-key", "allow-origin", "seed-file", "private-seed", "data-dir"})) {
     return failed(*variable + " is empty; give it a value, or unset it to serve without it");
   }
   server::set_log_level(flags.log_level);
@@ -160,6 +169,9 @@ Exit serve(Command& command, ServeFlags& flags) {
   if (options.edge_checks_tokens && rules.get()->keys.empty()) {
     return failed("--edge-checks-tokens: tokens need a key here too: give --jwt-key FILE, or set ORRERY_JWT_SECRET");
   }
+  if (options.open_rooms && !rules.get()->keys.empty()) {
+    return called_wrongly("--open-rooms is for a server without tokens; drop it, or the token key");
+  }
   if (!rules.get()->keys.empty()) {
     options.check_token = [&rules](std::string_view token, std::int64_t now_unix_ms) {
       return server::check_token(*rules.get(), token, now_unix_ms);
@@ -177,6 +189,7 @@ Exit serve(Command& command, ServeFlags& flags) {
   server::log_info("serving the stamp " + opened.universe->stamp() + "; workers: " + std::to_string(options.workers) +
                    ", cache: " + std::to_string(flags.cache_mb) +
                    " MiB, tokens: " + (options.check_token ? "on" : "off"));
+  server::log_info(describe_rooms(options, (*running)->room_rules()));
   print_line("listening on " + (*running)->url());
   std::fflush(stdout);
 
@@ -222,6 +235,9 @@ void add_serve(Command& program) {
   command
       .option("--allow-origin", flags->origins, "Web origins that may connect, with commas between; by default all may")
       .value_name("ORIGIN");
+  command.option("--data-dir", flags->options.data_dir, "Where rooms are kept; without it they are lost at exit")
+      .value_name("FOLDER");
+  command.flag("--open-rooms", flags->options.open_rooms, "Let anyone who can connect write to rooms, with no token");
   declare_limits(command, flags->options.limits);
   command.on_run([command, flags]() mutable { return serve(command, *flags); });
 }

@@ -2,6 +2,7 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS url)
 find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
@@ -41,28 +42,42 @@ set(service_http
   http/target.cpp
   http/tiles.cpp
 )
+set(service_rooms
+  rooms/audience.cpp
+  rooms/data_folder.cpp
+  rooms/database.cpp
+  rooms/member.cpp
+  rooms/memory_shelf.cpp
+  rooms/recovery.cpp
+  rooms/rights.cpp
+  rooms/room.cpp
+  rooms/room_connection.cpp
+  rooms/sqlite.cpp
+)
 set(server_net
   cpu_quota.cpp
   net/event_loop.cpp
   net/hot_files.cpp
   net/http_session.cpp
   net/listener.cpp
+  net/room_host.cpp
   net/tls.cpp
   net/transport.cpp
   net/worker_pool.cpp
   server.cpp
 )
 # Each list compiles as one unit, since the libraries' headers take longer than the code.
-foreach(unit service_core service_stream service_http server_net)
+foreach(unit service_core service_stream service_http service_rooms server_net)
   set_source_files_properties(${${unit}} PROPERTIES UNITY_GROUP ${unit})
 endforeach()
 
-add_library(orrery_service STATIC ${service_core} ${service_stream} ${service_http})
+add_library(orrery_service STATIC ${service_core} ${service_stream} ${service_http} ${service_rooms})
 orrery_compile_options(orrery_service)
 target_compile_definitions(orrery_service PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_service
-  PUBLIC orrery_protocol Threads::Threads
-  PRIVATE orrery_formats Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson spdlog::spdlog)
+  PUBLIC orrery_protocol orrery_sim Threads::Threads
+  PRIVATE orrery_formats Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson
+    spdlog::spdlog SQLite::SQLite3)
 
 add_library(orrery_server STATIC ${server_net} net/websocket_session.cpp)
 orrery_compile_options(orrery_server)

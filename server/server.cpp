@@ -13,6 +13,8 @@
 #include "server/net/listener.h"
 #include "server/net/transport.h"
 #include "server/net/worker_pool.h"
+#include "server/rooms/data_folder.h"
+#include "server/rooms/memory_shelf.h"
 
 namespace orrery::server {
 namespace {
@@ -44,6 +46,13 @@ Result<ListenAddress> parse_listen_address(const std::string& text) {
   return address;
 }
 
+Result<std::unique_ptr<RoomShelf>> room_shelf_for(const ServerOptions& options) {
+  if (!options.data_dir) return std::unique_ptr<RoomShelf>(std::make_unique<MemoryShelf>(options.limits.max_rooms));
+  Result<std::unique_ptr<DataFolder>> folder = DataFolder::hold(*options.data_dir, options.limits);
+  if (!folder) return folder.error();
+  return std::unique_ptr<RoomShelf>(*std::move(folder));
+}
+
 void run_event_loop(EventLoop& loop) {
   pthread_setname_np(pthread_self(), "orrery-io");
   while (!loop.context.stopped()) {
@@ -64,23 +73,26 @@ void end_sessions(EventLoop& loop) {
 
 }  // namespace
 
-// Workers post to the loops, and both use the service, so the order of these members matters.
+// Workers and rooms post to the loops, and all use the service, so the order of these members matters.
 struct Server::State {
-  State(std::shared_ptr<const Universe> universe, const ServerOptions& options)
+  State(std::shared_ptr<const Universe> universe, const ServerOptions& options, std::unique_ptr<RoomShelf> shelf)
       : service(std::move(universe), static_cast<const ServiceOptions&>(options)),
+        rooms(service, std::move(shelf)),
         loops(static_cast<std::size_t>(options.io_threads)),
-        listener(service, loops, tls),
+        listener(service, rooms, loops, tls),
         workers(service.scheduler) {}
 
   ~State() {
     service.shutting_down = true;
     asio::post(loops.front().context, [this] { listener.close(); });
+    rooms.stop();
     for (EventLoop& loop : loops) asio::post(loop.context, [&loop] { end_sessions(loop); });
     keep_running.clear();
     for (std::thread& thread : loop_threads) thread.join();
   }
 
   Service service;
+  RoomHost rooms;
   TlsContext tls;
   std::deque<EventLoop> loops;
   Listener listener;
@@ -93,7 +105,9 @@ struct Server::State {
 Result<std::unique_ptr<Server>> Server::start(std::shared_ptr<const Universe> universe, ServerOptions options) {
   const Result<ListenAddress> address = parse_listen_address(options.listen);
   if (!address) return address.error();
-  auto state = std::make_unique<State>(std::move(universe), options);
+  Result<std::unique_ptr<RoomShelf>> shelf = room_shelf_for(options);
+  if (!shelf) return shelf.error();
+  auto state = std::make_unique<State>(std::move(universe), options, *std::move(shelf));
   if (const Failure failure = options.tls ? state->tls.use(*options.tls) : std::nullopt) {
     return Error{ErrorCode::internal, failure->message};
   }
@@ -101,7 +115,12 @@ Result<std::unique_ptr<Server>> Server::start(std::shared_ptr<const Universe> un
   const std::string host = address->host.empty() ? "0.0.0.0" : options.listen.substr(0, options.listen.rfind(':'));
   state->url = (options.tls ? "https://" : "http://") + host + ":" + std::to_string(state->listener.port());
 
+  state->rooms.admit_guests(options.open_rooms                 ? Guests::anyone
+                            : state->listener.is_on_loopback() ? Guests::local
+                                                               : Guests::none);
+
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   state->workers.add_workers(Lane::content, options.workers);
   state->workers.add_workers(Lane::selection, state->service.long_job_workers());
   state->workers.add_workers(Lane::search, state->service.long_job_workers());
@@ -116,6 +135,7 @@ Server::~Server() = default;
 std::uint16_t Server::port() const { return state_->listener.port(); }
 const std::string& Server::url() const { return state_->url; }
 Service& Server::service() { return state_->service; }
+RoomRules Server::room_rules() const { return state_->rooms.rules(); }
 Failure Server::replace_tls(const TlsIdentity& identity) { return state_->tls.use(identity); }
 
 }  // namespace orrery::server

@@ -8,6 +8,7 @@
 
 #include "server/core/service.h"
 #include "server/net/tls.h"
+#include "server/rooms/rights.h"
 
 namespace orrery::server {
 
@@ -15,20 +16,24 @@ struct ServerOptions : ServiceOptions {
   std::string listen = "127.0.0.1:7420";  // HOST:PORT, with an IPv6 host in brackets. Port 0 picks a free one.
   int io_threads = 1;
   std::optional<TlsIdentity> tls;
+  std::optional<std::string> data_dir;  // Without it, rooms last as long as the server.
+  bool open_rooms = false;              // Without tokens, anyone may write to rooms, and not only this machine.
 };
 
 class Server {
  public:
   // It is accepting connections once this returns. Options that make no sense are `bad_message`. From here on the
-  // process ignores SIGPIPE, which OpenSSL's writes would raise.
+  // process ignores SIGPIPE, which OpenSSL's writes would raise, and SIGXFSZ, which a limit on a file's size would.
   static Result<std::unique_ptr<Server>> start(std::shared_ptr<const Universe> universe, ServerOptions options);
-  // Ends open gets with `shutting_down`, closes every connection, and returns within a few seconds whatever clients do.
+  // Stores every room, ends open gets with `shutting_down`, closes every connection, and returns within a few seconds
+  // whatever clients do.
   ~Server();
 
   std::uint16_t port() const;
   // Such as http://127.0.0.1:7420.
   const std::string& url() const;
   Service& service();
+  RoomRules room_rules() const;
 
   // For new connections; open ones are not disturbed. After a failure the old identity stays.
   Failure replace_tls(const TlsIdentity& identity);

@@ -40,6 +40,12 @@ bool lists_token(const Request& request, http::field field, std::string_view tok
                      [&](const auto& line) { return http::token_list(line.value()).exists(token); });
 }
 
+bool is_proxied(const Request& request) {
+  return request.count("Forwarded") + request.count("X-Forwarded-For") + request.count("X-Real-IP") +
+             request.count("Via") >
+         0;
+}
+
 HttpRequest view_of(const Request& request) {
   const bool asks_for_websocket = lists_token(request, http::field::upgrade, "websocket") &&
                                   lists_token(request, http::field::connection, "upgrade") &&
@@ -57,8 +63,9 @@ HttpRequest view_of(const Request& request) {
 
 class HttpSession {
  public:
-  HttpSession(Service& service, std::shared_ptr<Transport> transport, Seat seat)
+  HttpSession(Service& service, RoomHost& rooms, std::shared_ptr<Transport> transport, Seat seat)
       : service_(service),
+        rooms_(rooms),
         transport_(std::move(transport)),
         seat_(std::move(seat)),
         reply_ready_(std::make_shared<Timer>(transport_->get_executor())),
@@ -88,7 +95,7 @@ class HttpSession {
     }
     transport_->put_back({static_cast<const char*>(input_.data().data()), input_.size()});
     spawn(transport_->get_executor(),
-          run_websocket_session(service_, transport_, std::move(seat_), *std::move(offer_)));
+          run_websocket_session(service_, rooms_, transport_, std::move(seat_), *std::move(offer_)));
   }
 
  private:
@@ -189,7 +196,9 @@ class HttpSession {
       return responder_.refuse(error).add("Sec-WebSocket-Version", "13");
     }
     offer_ = WebSocketOffer{std::string(key), lists_token(request, http::field::sec_websocket_protocol, kSubprotocol),
-                            std::move(upgrade.grant)};
+                            std::move(upgrade.grant), std::nullopt};
+    if (upgrade.room)
+      offer_->visit = {*std::move(upgrade.room), std::string(request[http::field::origin]), is_proxied(request)};
     return std::nullopt;
   }
 
@@ -223,6 +232,7 @@ class HttpSession {
   }
 
   Service& service_;
+  RoomHost& rooms_;
   std::shared_ptr<Transport> transport_;
   Seat seat_;
   std::shared_ptr<Timer> reply_ready_;
@@ -232,8 +242,8 @@ class HttpSession {
   std::optional<WebSocketOffer> offer_;
 };
 
-Task<> run_http_session(Service& service, std::shared_ptr<Transport> transport, Seat seat) {
-  HttpSession session(service, std::move(transport), std::move(seat));
+Task<> run_http_session(Service& service, RoomHost& rooms, std::shared_ptr<Transport> transport, Seat seat) {
+  HttpSession session(service, rooms, std::move(transport), std::move(seat));
   co_await session.run();
 }
 

@@ -24,11 +24,11 @@ std::string peer_name(const asio::ip::address& address) {
   return asio::ip::address_v6(bytes).to_string();
 }
 
-Task<> greet(Service& service, EventLoop& loop, const TlsContext& tls, Socket socket, Seat seat) {
+Task<> greet(Service& service, RoomHost& rooms, EventLoop& loop, const TlsContext& tls, Socket socket, Seat seat) {
   if (service.shutting_down) co_return;
   auto transport =
       std::make_shared<Transport>(loop, std::move(socket), tls.new_session(), service.limits.write_timeout_ms);
-  co_await run_http_session(service, std::move(transport), std::move(seat));
+  co_await run_http_session(service, rooms, std::move(transport), std::move(seat));
 }
 
 std::string listening_advice(SocketError error) {
@@ -41,8 +41,8 @@ std::string listening_advice(SocketError error) {
 
 }  // namespace
 
-Listener::Listener(Service& service, std::deque<EventLoop>& loops, const TlsContext& tls)
-    : service_(service), loops_(loops), tls_(tls), acceptor_(loops.front().context.get_executor()) {}
+Listener::Listener(Service& service, RoomHost& rooms, std::deque<EventLoop>& loops, const TlsContext& tls)
+    : service_(service), rooms_(rooms), loops_(loops), tls_(tls), acceptor_(loops.front().context.get_executor()) {}
 
 Failure Listener::listen(const std::string& host, std::uint16_t port) {
   SocketError error;
@@ -84,7 +84,7 @@ Task<> Listener::accept_connections() {
     if (!error) {
       Seat seat(service_, peer_name(peer.address()), steady_ms());
       if (seat.is_in_flood()) continue;
-      spawn(loop.context.get_executor(), greet(service_, loop, tls_, std::move(socket), std::move(seat)));
+      spawn(loop.context.get_executor(), greet(service_, rooms_, loop, tls_, std::move(socket), std::move(seat)));
     } else if (acceptor_.is_open()) {
       if (steady_ms() >= next_warning_ms) {
         log_warning("cannot accept connections for now: " + error.message());

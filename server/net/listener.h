@@ -7,6 +7,7 @@
 
 #include "server/core/service.h"
 #include "server/net/event_loop.h"
+#include "server/net/room_host.h"
 #include "server/net/tls.h"
 
 namespace orrery::server {
@@ -14,17 +15,19 @@ namespace orrery::server {
 // It runs on the first loop.
 class Listener {
  public:
-  Listener(Service& service, std::deque<EventLoop>& loops, const TlsContext& tls);
+  Listener(Service& service, RoomHost& rooms, std::deque<EventLoop>& loops, const TlsContext& tls);
 
   // An empty host means every interface.
   Failure listen(const std::string& host, std::uint16_t port);
   std::uint16_t port() const { return port_; }
+  bool is_on_loopback() const { return acceptor_.local_endpoint().address().is_loopback(); }
   void close();
 
  private:
   Task<> accept_connections();
 
   Service& service_;
+  RoomHost& rooms_;
   std::deque<EventLoop>& loops_;
   const TlsContext& tls_;
   asio::basic_socket_acceptor<asio::ip::tcp, Executor> acceptor_;

@@ -6,20 +6,23 @@
 #include <string>
 
 #include "server/core/service.h"
+#include "server/net/room_host.h"
 #include "server/net/transport.h"
 
 namespace orrery::server {
 
 // Runs a connection from its first byte to its last.
-Task<> run_http_session(Service& service, std::shared_ptr<Transport> transport, Seat seat);
+Task<> run_http_session(Service& service, RoomHost& rooms, std::shared_ptr<Transport> transport, Seat seat);
 
 // What a WebSocket's handshake needs of the request that asked for it.
 struct WebSocketOffer {
   std::string key;
   bool names_subprotocol = false;
   std::optional<Grant> grant;
+  std::optional<RoomVisit> visit;  // Nothing for /v1/stream.
 };
 
-Task<> run_websocket_session(Service& service, std::shared_ptr<Transport> transport, Seat seat, WebSocketOffer offer);
+Task<> run_websocket_session(Service& service, RoomHost& rooms, std::shared_ptr<Transport> transport, Seat seat,
+                             WebSocketOffer offer);
 
 }  // namespace orrery::server

@@ -3,6 +3,7 @@
 
 #include "server/net/clock.h"
 #include "server/net/sessions.h"
+#include "server/rooms/room_connection.h"
 #include "server/stream/connection.h"
 
 namespace orrery::server {
@@ -59,14 +60,21 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
     co_return !error;
   }
 
-  void start(Seat seat, std::optional<Grant> grant) {
+  void start(RoomHost& rooms, Seat seat, WebSocketOffer offer) {
     const Executor executor = transport_->get_executor();
-    connection_.emplace(service_, std::move(seat), std::move(grant), current_moment(),
-                        [executor, weak = weak_from_this()] {
-                          asio::post(executor, [weak] {
-                            if (const std::shared_ptr<WebSocketSession> self = weak.lock()) self->stir();
-                          });
-                        });
+    const auto wake = [executor, weak = weak_from_this()] {
+      asio::post(executor, [weak] {
+        if (const std::shared_ptr<WebSocketSession> self = weak.lock()) self->stir();
+      });
+    };
+    if (offer.visit) {
+      connection_ =
+          std::make_unique<RoomConnection>(service_, rooms, rooms.rules(), std::move(seat), *std::move(offer.visit),
+                                           std::move(offer.grant), current_moment(), wake);
+    } else {
+      connection_ =
+          std::make_unique<Connection>(service_, std::move(seat), std::move(offer.grant), current_moment(), wake);
+    }
     socket_.control_callback([this](websocket::frame_type, boost::beast::string_view) {
       if (connection_) connection_->on_pong(current_moment());
     });
@@ -165,7 +173,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
   Service& service_;
   std::shared_ptr<Transport> transport_;
   websocket::stream<Transport&, false> socket_;
-  std::optional<Connection> connection_;  // Empty once the session is ending.
+  std::unique_ptr<Conversation> connection_;  // Null once the session is ending.
   Timer writer_rest_;
   Timer reader_rest_;
   bool writer_rests_ = false;
@@ -174,10 +182,11 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
 
 }  // namespace
 
-Task<> run_websocket_session(Service& service, std::shared_ptr<Transport> transport, Seat seat, WebSocketOffer offer) {
+Task<> run_websocket_session(Service& service, RoomHost& rooms, std::shared_ptr<Transport> transport, Seat seat,
+                             WebSocketOffer offer) {
   const auto session = std::make_shared<WebSocketSession>(service, std::move(transport));
   const bool is_accepted = co_await session->accept(offer);
-  if (is_accepted) session->start(std::move(seat), std::move(offer.grant));
+  if (is_accepted) session->start(rooms, std::move(seat), std::move(offer));
 }
 
 }  // namespace orrery::server

@@ -1,0 +1,102 @@
+#include "server/net/room_host.h"
+
+#include <pthread.h>
+
+#include "procedural/base/text.h"
+#include "server/core/log.h"
+#include "server/net/clock.h"
+
+namespace orrery::server {
+
+void RoomHost::post(const std::string& room, RoomRequest request) {
+  const std::lock_guard lock(mutex_);
+  if (std::holds_alternative<RoomRequest::Join>(request.what)) {
+    if (const Failure failure = open_desk(room)) return request.member->dismiss({CloseCode::going_away, *failure});
+  }
+  // Where there is none, the member has been dismissed already.
+  const auto found = desks_.find(room);
+  if (found == desks_.end()) return;
+  Desk& desk = found->second;
+  const bool is_urgent = !std::holds_alternative<RoomRequest::Submit>(request.what);
+  desk.requests.push_back(std::move(request));
+  if (is_urgent && !std::exchange(desk.is_urgent, true)) desk.stirred.notify_one();
+}
+
+Failure RoomHost::open_desk(const std::string& name) {
+  if (is_stopping_) return shutting_down_error();
+  if (desks_.contains(name)) return std::nullopt;
+  if (std::ssize(desks_) >= service_.limits.max_open_rooms) {
+    return Error{ErrorCode::overloaded, "the server has its limit of " +
+                                            std::to_string(service_.limits.max_open_rooms) +
+                                            " open rooms; try again later"};
+  }
+  Desk& desk = desks_[name];
+  try {
+    desk.thread = std::thread([this, name, &desk] { run(name, desk); });
+  } catch (const std::system_error&) {
+    desks_.erase(name);
+    return Error{ErrorCode::overloaded, "the server cannot start another room; try again later"};
+  }
+  return std::nullopt;
+}
+
+void RoomHost::run(const std::string& name, Desk& desk) {
+  pthread_setname_np(pthread_self(), "orrery-room");
+  std::unique_ptr<Room> room;
+  std::unique_lock lock(mutex_);
+  // The desk stays until its room is closed, so that no second thread opens the same store.
+  while (room || !desk.requests.empty()) {
+    const auto is_stirred = [&] { return desk.is_urgent || is_stopping_; };
+    if (room) desk.stirred.wait_until(lock, steady_time_at(room->deadline_ms()), is_stirred);
+    std::vector<RoomRequest> requests = std::exchange(desk.requests, {});
+    desk.is_urgent = false;
+    const bool is_stopping = is_stopping_;
+    lock.unlock();
+    serve(name, room, requests, is_stopping);
+    requests.clear();
+    lock.lock();
+  }
+  std::thread before = std::exchange(last_finished_, std::move(desk.thread));
+  desks_.erase(name);
+  desk_closed_.notify_all();
+  lock.unlock();
+  if (before.joinable()) before.join();
+}
+
+void RoomHost::serve(const std::string& name, std::unique_ptr<Room>& room, std::vector<RoomRequest>& requests,
+                     bool is_stopping) {
+  const auto turn_away = [&](const Error& error) {
+    for (const RoomRequest& request : requests) request.member->dismiss({CloseCode::policy, error});
+  };
+  const auto is_join = [](const RoomRequest& request) {
+    return std::holds_alternative<RoomRequest::Join>(request.what);
+  };
+  try {
+    if (!room) {
+      if (std::none_of(requests.begin(), requests.end(), is_join)) return;
+      Result<std::unique_ptr<Room>> opened = Room::open(service_, *shelf_, name);
+      if (!opened) return turn_away(opened.error());
+      room = *std::move(opened);
+    }
+    const std::int64_t now_ms = steady_ms();
+    for (RoomRequest& request : requests) room->take({request.member, std::move(request.what)}, now_ms);
+    is_stopping ? room->close(shutting_down_error()) : room->advance(now_ms);
+  } catch (const std::exception& error) {
+    log_error("the room " + in_quotes(name) + " failed: " + error.what());
+    turn_away(room_failed_error());
+    if (room) room->abandon();
+  }
+  if (room && room->is_deserted()) room.reset();
+}
+
+void RoomHost::stop() {
+  std::unique_lock lock(mutex_);
+  is_stopping_ = true;
+  for (auto& [name, desk] : desks_) desk.stirred.notify_one();
+  desk_closed_.wait(lock, [&] { return desks_.empty(); });
+  std::thread last = std::move(last_finished_);
+  lock.unlock();
+  if (last.joinable()) last.join();
+}
+
+}  // namespace orrery::server

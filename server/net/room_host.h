@@ -1,0 +1,53 @@
+// Gives each room that has members a thread of its own, so that neither its ticks nor its disk hold up a socket or
+// another room. A room with no members has no thread, and is only what its store holds.
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "server/rooms/rights.h"
+#include "server/rooms/room.h"
+
+namespace orrery::server {
+
+class RoomHost final : public Lobby {
+ public:
+  RoomHost(Service& service, std::unique_ptr<RoomShelf> shelf) : service_(service), shelf_(std::move(shelf)) {}
+  ~RoomHost() override { stop(); }
+
+  // To be set before the first connection.
+  void admit_guests(Guests guests) { guests_ = guests; }
+  RoomRules rules() const { return {guests_, shelf_->is_durable()}; }
+
+  void post(const std::string& room, RoomRequest request) override;
+  // Returns once every room has been stored and its members dismissed.
+  void stop();
+
+ private:
+  struct Desk {
+    std::vector<RoomRequest> requests;
+    bool is_urgent = false;  // An intent is not: it waits for the next tick anyway.
+    std::condition_variable stirred;
+    std::thread thread;
+  };
+
+  Failure open_desk(const std::string& name);
+  void run(const std::string& name, Desk& desk);
+  void serve(const std::string& name, std::unique_ptr<Room>& room, std::vector<RoomRequest>& requests,
+             bool is_stopping);
+
+  Service& service_;
+  std::unique_ptr<RoomShelf> shelf_;
+  Guests guests_ = Guests::none;
+
+  std::mutex mutex_;
+  std::map<std::string, Desk> desks_;
+  std::condition_variable desk_closed_;
+  std::thread last_finished_;  // Each thread that ends joins the one before it.
+  bool is_stopping_ = false;
+};
+
+}  // namespace orrery::server

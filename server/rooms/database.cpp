@@ -1,0 +1,291 @@
+#include "server/rooms/database.h"
+
+#include <array>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+#include "procedural/base/text.h"
+
+namespace orrery::server {
+namespace {
+
+constexpr std::int64_t kRoomApplicationId = 0x4f727279;  // "Orry"
+// The log is dropped in this many parts, each of which starts at a snapshot.
+constexpr std::int64_t kLogParts = 16;
+// sqlite.org/fileformat2.html, section 1.3.
+constexpr std::string_view kSqliteMagic{"SQLite format 3\0", 16};
+constexpr std::size_t kUserVersionOffset = 60;
+constexpr std::size_t kApplicationIdOffset = 68;
+constexpr std::size_t kMaxQuotedPathCharacters = 400;
+
+constexpr const char* kRoomSchema = R"(
+CREATE TABLE snapshots (tick INTEGER PRIMARY KEY, log_bytes INTEGER NOT NULL, world_stamp TEXT NOT NULL,
+                        hash TEXT NOT NULL, state TEXT NOT NULL) STRICT;
+CREATE TABLE log (tick INTEGER PRIMARY KEY, hash TEXT NOT NULL, intents TEXT NOT NULL) STRICT;
+CREATE TABLE owners (entity TEXT PRIMARY KEY, owner TEXT NOT NULL) STRICT, WITHOUT ROWID;
+)";
+
+Error file_error(ErrorCode code, const std::string& path, const std::string& problem) {
+  return {code, in_quotes(path, kMaxQuotedPathCharacters) + " " + problem};
+}
+
+template <typename Work>
+Failure catching(const std::string& path, const char* verb, Work work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const std::runtime_error& error) {
+    return file_error(ErrorCode::internal, path, std::string("cannot be ") + verb + ": " + error.what());
+  }
+}
+
+Failure check_marks(const std::string& path, std::int64_t application_id, std::int64_t version) {
+  if (application_id != kRoomApplicationId || version < 1) {
+    return file_error(ErrorCode::bad_message, path, "is not a room's database");
+  }
+  if (version <= kRoomSchemaVersion) return std::nullopt;
+  return file_error(ErrorCode::stale_stamp, path,
+                    "has schema version " + std::to_string(version) +
+                        ", from a newer Orrery than this one, which reads " + std::to_string(kRoomSchemaVersion) +
+                        "; upgrade, or move the file away");
+}
+
+void sync_path(const std::string& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int problem = descriptor < 0 || ::fsync(descriptor) != 0 ? errno : 0;
+  if (descriptor >= 0) ::close(descriptor);
+  if (problem != 0) throw std::system_error(problem, std::generic_category());
+}
+
+// SQLite would apply one that is left over to the next file of that name.
+void remove_journals(const std::string& path) {
+  for (const char* suffix : {"-wal", "-shm", "-journal"}) std::filesystem::remove(path + suffix);
+}
+
+// Builds a database beside `path`, and gives it that name once it is whole.
+Failure publish(const std::string& path, const std::function<void(Sqlite&)>& fill) {
+  const std::string draft = path + ".new";
+  Failure failure = catching(path, "written", [&] {
+    if (std::filesystem::exists(path)) throw std::system_error(EEXIST, std::generic_category());
+    remove_journals(path);
+    remove_journals(draft);
+    std::filesystem::remove(draft);
+    {
+      Sqlite sqlite(draft, Sqlite::Missing::create);
+      fill(sqlite);
+    }
+    std::filesystem::rename(draft, path);
+    sync_path(std::filesystem::absolute(path).parent_path());
+  });
+  if (failure) std::remove(draft.c_str());
+  return failure;
+}
+
+void put_snapshot(Sqlite& sqlite, const Snapshot& snapshot, std::int64_t log_bytes) {
+  sqlite.run("REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)",
+             {snapshot.tick, log_bytes, snapshot.world_stamp, snapshot.hash, snapshot.state});
+}
+
+void put_owners(Sqlite& sqlite, const OwnerMap& owners) {
+  for (const auto& [entity, owner] : owners) {
+    owner.empty() ? sqlite.run("DELETE FROM owners WHERE entity = ?", {entity})
+                  : sqlite.run("REPLACE INTO owners VALUES (?, ?)", {entity, owner});
+  }
+}
+
+std::int64_t whole_of(Sqlite& sqlite, const char* sql) { return sqlite.query(sql).first().whole(0); }
+
+std::int64_t all_log_bytes(Sqlite& sqlite) {
+  return whole_of(sqlite,
+                  "SELECT log_bytes + (SELECT total(length(hash) + length(intents)) FROM log WHERE tick >= last.tick) "
+                  "FROM snapshots AS last ORDER BY tick DESC LIMIT 1");
+}
+
+RoomSummary summary_of(Sqlite& sqlite) {
+  return {whole_of(sqlite, "SELECT min(tick) FROM snapshots"),
+          whole_of(sqlite,
+                   "SELECT max(tick) FROM (SELECT max(tick) AS tick FROM snapshots UNION "
+                   "SELECT * FROM (SELECT tick + (intents != '') FROM log ORDER BY tick DESC LIMIT 1))"),
+          whole_of(sqlite, "SELECT count(*) FROM owners"),
+          whole_of(sqlite, "SELECT count(DISTINCT owner) FROM owners"),
+          all_log_bytes(sqlite) - whole_of(sqlite, "SELECT min(log_bytes) FROM snapshots"),
+          sqlite.query("SELECT world_stamp FROM snapshots ORDER BY tick DESC LIMIT 1").first().text(0)};
+}
+
+Snapshot snapshot_of(Sqlite& sqlite, const char* sql) {
+  Sqlite::Rows rows = sqlite.query(sql);
+  return {rows.first().whole(0), rows.text(1), rows.text(2), rows.text(3)};
+}
+
+Failure visit_log(Sqlite& sqlite, std::int64_t from_tick, const std::function<Failure(LogEntry)>& visit) {
+  for (auto rows = sqlite.query("SELECT tick, intents, hash FROM log WHERE tick >= ? ORDER BY tick", {from_tick});
+       rows.next();) {
+    if (Failure failure = visit({rows.whole(0), rows.text(1), rows.text(2)})) return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Failure check_room_file(const std::string& path) {
+  std::array<char, kApplicationIdOffset + 4> header{};
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return file_error(ErrorCode::internal, path, "cannot be read: " + std::generic_category().message(errno));
+  file.read(header.data(), header.size());
+  const auto number_at = [&](std::size_t offset) {
+    std::int64_t number = 0;
+    for (std::size_t i = 0; i < 4; ++i) number = number << 8 | static_cast<std::uint8_t>(header[offset + i]);
+    return number;
+  };
+  const bool is_sqlite = std::string_view(header.data(), kSqliteMagic.size()) == kSqliteMagic;
+  return check_marks(path, is_sqlite ? number_at(kApplicationIdOffset) : 0, number_at(kUserVersionOffset));
+}
+
+RoomDatabase::RoomDatabase(std::string path, FileLock lock)
+    : path_(std::move(path)), lock_(std::move(lock)), sqlite_(path_, Sqlite::Missing::fail) {}
+
+Result<std::unique_ptr<RoomDatabase>> RoomDatabase::open(const std::string& path, Use use) {
+  FileLock lock;
+  const int problem = use == Use::writing ? lock.take(path) : ::access(path.c_str(), R_OK) == 0 ? 0 : errno;
+  if (problem == ENOENT) return file_error(ErrorCode::not_found, path, "does not exist");
+  if (problem == EWOULDBLOCK) return file_error(ErrorCode::overloaded, path, "is in use");
+  if (problem != 0) {
+    return file_error(ErrorCode::internal, path, "cannot be opened: " + std::generic_category().message(problem));
+  }
+  std::unique_ptr<RoomDatabase> database;
+  Failure refusal;
+  const Failure failure = catching(path, "opened", [&] {
+    database.reset(new RoomDatabase(path, std::move(lock)));
+    Sqlite& sqlite = database->sqlite_;
+    refusal = check_marks(path, whole_of(sqlite, "PRAGMA application_id"), whole_of(sqlite, "PRAGMA user_version"));
+  });
+  if (failure || refusal) return failure ? *failure : *refusal;
+  return database;
+}
+
+Failure RoomDatabase::create(const std::string& path, const Snapshot& start) {
+  return publish(path, [&](Sqlite& sqlite) {
+    sqlite.transact([&] {
+      sqlite.run_script("PRAGMA application_id = " + std::to_string(kRoomApplicationId) +
+                        "; PRAGMA user_version = " + std::to_string(kRoomSchemaVersion) + ";" + kRoomSchema);
+      put_snapshot(sqlite, start, 0);
+    });
+  });
+}
+
+Failure RoomDatabase::remove(const std::string& path) {
+  FileLock lock;
+  const int problem = lock.take(path);
+  if (problem == ENOENT) return file_error(ErrorCode::not_found, path, "does not exist");
+  if (problem == EWOULDBLOCK) return file_error(ErrorCode::overloaded, path, "is in use");
+  return catching(path, "deleted", [&] {
+    remove_journals(path);
+    std::filesystem::remove(path);
+  });
+}
+
+// A room at rest is one plain file, which can be read on a full or read-only disk. Where that fails, because of a
+// reader or a full disk, the write-ahead log stays beside it and loses nothing.
+RoomDatabase::~RoomDatabase() {
+  if (!is_writing_) return;
+  catching(path_, "closed", [&] { sqlite_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE"); });
+}
+
+// With a write-ahead log, a commit takes one sync and readers stand in nobody's way.
+void RoomDatabase::begin_writing() {
+  if (is_writing_) return;
+  sqlite_.run_script("PRAGMA journal_mode = WAL");
+  log_bytes_ = all_log_bytes(sqlite_);
+  is_writing_ = true;
+}
+
+Result<StoredRoom> RoomDatabase::read() {
+  StoredRoom room;
+  const auto read_all = [&] {
+    room.last = snapshot_of(sqlite_, "SELECT tick, state, hash, world_stamp FROM snapshots ORDER BY tick DESC LIMIT 1");
+    visit_log(sqlite_, room.last.tick, [&](LogEntry entry) {
+      room.tail.push_back(std::move(entry));
+      return Failure();
+    });
+    for (auto rows = sqlite_.query("SELECT entity, owner FROM owners"); rows.next();) {
+      room.owners.emplace(rows.text(0), rows.text(1));
+    }
+  };
+  if (const Failure failure = catching(path_, "read", [&] { sqlite_.transact(read_all); })) return *failure;
+  return room;
+}
+
+Result<RoomSummary> RoomDatabase::summary() {
+  RoomSummary summary;
+  const Failure failure = catching(path_, "read", [&] { sqlite_.transact([&] { summary = summary_of(sqlite_); }); });
+  if (failure) return *failure;
+  return summary;
+}
+
+Failure RoomDatabase::write(const RoomWrite& change, std::int64_t max_log_bytes) {
+  return catching(path_, "written", [&] {
+    begin_writing();
+    std::int64_t log_bytes = log_bytes_;
+    sqlite_.transact([&] {
+      for (const LogEntry& entry : change.log) {
+        sqlite_.run(
+            "INSERT INTO log VALUES (?, ?, ?) ON CONFLICT DO UPDATE "
+            "SET hash = max(hash, excluded.hash), intents = intents || excluded.intents",
+            {entry.tick, entry.hash, entry.intents});
+        log_bytes += std::ssize(entry.hash) + std::ssize(entry.intents);
+      }
+      put_owners(sqlite_, change.owners);
+      if (change.snapshot) add_snapshot(*change.snapshot, log_bytes, max_log_bytes);
+    });
+    log_bytes_ = log_bytes;
+  });
+}
+
+void RoomDatabase::add_snapshot(const Snapshot& snapshot, std::int64_t log_bytes, std::int64_t max_log_bytes) {
+  // The last snapshot stays only if it is the first, or starts a new part.
+  sqlite_.run(
+      "DELETE FROM snapshots WHERE tick = (SELECT max(tick) FROM snapshots) "
+      "AND log_bytes < ? + (SELECT log_bytes FROM snapshots ORDER BY tick DESC LIMIT 1 OFFSET 1)",
+      {max_log_bytes / kLogParts});
+  put_snapshot(sqlite_, snapshot, log_bytes);
+  sqlite_.run("DELETE FROM snapshots WHERE log_bytes < ?", {log_bytes - max_log_bytes});
+  sqlite_.run("DELETE FROM log WHERE tick < (SELECT min(tick) FROM snapshots)");
+}
+
+Failure RoomDatabase::restart(const Snapshot& start, const OwnerMap& owners) {
+  return catching(path_, "written", [&] {
+    begin_writing();
+    sqlite_.transact([&] {
+      sqlite_.run_script("DELETE FROM snapshots; DELETE FROM log; DELETE FROM owners");
+      put_snapshot(sqlite_, start, 0);
+      put_owners(sqlite_, owners);
+    });
+    log_bytes_ = 0;
+  });
+}
+
+Failure RoomDatabase::back_up(const std::string& path) {
+  return publish(path, [&](Sqlite& copy) {
+    sqlite_.copy_to(copy);
+    // The copy learns of the write-ahead mode that it has inherited only once it is read.
+    copy.run_script("PRAGMA user_version; PRAGMA journal_mode = DELETE");
+  });
+}
+
+Failure RoomDatabase::read_history(const std::function<Failure(const Snapshot&)>& begin,
+                                   const std::function<Failure(const LogEntry&)>& visit) {
+  Failure stopped;
+  const Failure failure = catching(path_, "read", [&] {
+    Sqlite copy("", Sqlite::Missing::create);
+    sqlite_.copy_to(copy);
+    const Snapshot first =
+        snapshot_of(copy, "SELECT tick, state, hash, world_stamp FROM snapshots ORDER BY tick LIMIT 1");
+    stopped = begin(first);
+    if (!stopped) stopped = visit_log(copy, first.tick, visit);
+  });
+  return failure ? failure : stopped;
+}
+
+}  // namespace orrery::server

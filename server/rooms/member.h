@@ -1,0 +1,83 @@
+// One connection as a room knows it: who it is, and the mail that waits for its socket. Safe across threads.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <variant>
+
+#include "server/stream/lease.h"
+#include "sim/intent.h"
+
+namespace orrery::server {
+
+class Member {
+ public:
+  struct Letter {
+    // An answer is the one reply to something that the client sent. A snapshot goes out in binary pieces.
+    enum class Kind : std::uint8_t { news, answer, tick, snapshot };
+    Kind kind = Kind::news;
+    SharedContent content;
+  };
+
+  // `wake` is called on the sender's thread when an empty mailbox gets something. It may outlive the connection.
+  Member(Metrics& metrics, std::function<void()> wake) : metrics_(metrics), wake_(std::move(wake)) {}
+
+  void send(Letter::Kind kind, SharedContent content);
+  void answer(std::string text) { send(Letter::Kind::answer, share(std::move(text))); }
+  // With an id, it is about that intent.
+  void refuse(const Error& error, std::optional<std::uint32_t> intent_id = {});
+  // Tells why, after the mail so far, and then closes. Later mail is dropped.
+  void dismiss(const Dismissal& dismissal);
+
+  std::variant<std::monostate, Letter, OutgoingClose> take();
+  bool is_dismissed() const;
+  // Of what waits, with a letter's own weight in memory.
+  std::int64_t bytes() const;
+  std::int64_t tick_bytes() const;
+  // Whether no tick or snapshot waits.
+  bool has_caught_up() const;
+
+ private:
+  void put(Letter letter, std::optional<OutgoingClose> close);
+  std::int64_t bytes_of(Letter::Kind kind) const { return bytes_by_kind_[static_cast<std::size_t>(kind)]; }
+  SharedContent error_text(const Error& error, std::optional<std::uint32_t> id);
+
+  Metrics& metrics_;
+  std::function<void()> wake_;
+  mutable std::mutex mutex_;
+  std::deque<Letter> letters_;
+  std::array<std::int64_t, 4> bytes_by_kind_{};
+  bool is_dismissed_ = false;
+  std::optional<OutgoingClose> close_;  // Until it has been taken.
+};
+
+// What a connection asks of its room.
+struct RoomRequest {
+  struct Join {
+    std::string owner;  // Empty for one who only watches.
+    bool takes_only_snapshots = false;
+    Json welcome;  // The room adds what it alone knows.
+  };
+  struct Submit {
+    std::uint32_t id = 0;
+    sim::Intent intent;  // The room sets its tick.
+  };
+  struct Resync {
+    bool takes_only_snapshots = false;  // From now on. There is no way back.
+  };
+  struct Leave {};
+
+  std::shared_ptr<Member> member;
+  std::variant<Join, Submit, Resync, Leave> what;
+};
+
+// Carries requests to rooms, in order, and never waits for one. Safe across threads.
+class Lobby {
+ public:
+  virtual ~Lobby() = default;
+  virtual void post(const std::string& room, RoomRequest request) = 0;
+};
+
+}  // namespace orrery::server

@@ -1,0 +1,94 @@
+#include "server/rooms/recovery.h"
+
+#include "procedural/base/sha256.h"
+#include "procedural/universe.h"
+#include "sim/world_stamp.h"
+
+namespace orrery::server {
+namespace {
+
+Error damaged_at(sim::Tick tick, const std::string& problem) {
+  return {ErrorCode::internal, "its database is damaged at tick " + std::to_string(tick) + ": " + problem};
+}
+
+Result<Json> state_in(const Snapshot& snapshot) {
+  if (sha256_hex(snapshot.state) != snapshot.hash)
+    return damaged_at(snapshot.tick, "the snapshot does not have its hash");
+  return parse_json(snapshot.state);
+}
+
+// Steps from the entry's tick, if it has intents. `on_refusal` says whether a refused intent is the end.
+Failure replay_intents(sim::World& world, const LogEntry& entry,
+                       const std::function<Failure(const sim::Intent&, const Error&)>& on_refusal) {
+  if (entry.intents.empty()) return std::nullopt;
+  sim::Batch batch(world);
+  for (std::string_view rest = entry.intents; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    const Result<Json> json = parse_json(line);
+    const Result<sim::Intent> intent = json ? sim::read_intent(*json) : json.error();
+    if (!intent) return damaged_at(entry.tick, intent.error().message);
+    const Failure refusal = batch.add(*intent);
+    if (Failure failure = refusal ? on_refusal(*intent, *refusal) : std::nullopt) return failure;
+  }
+  return world.tick(std::move(batch));
+}
+
+}  // namespace
+
+Snapshot snapshot_of(const sim::World& world) {
+  Snapshot snapshot{world.now(), world.state_text(), {}, sim::world_stamp_parts(world.universe()).canonical()};
+  snapshot.hash = sha256_hex(snapshot.state);
+  return snapshot;
+}
+
+std::string world_stamp_change(const std::string& stored_stamp, const Universe& universe) {
+  const Result<Json> theirs = parse_json(stored_stamp);
+  if (!theirs) return "its world stamp cannot be read";
+  std::string change;
+  for (const StampDifference& difference : sim::world_stamp_differences(sim::world_stamp_parts(universe), *theirs)) {
+    change += (change.empty() ? "the " : ", the ") + difference.part;
+    const bool is_version = difference.ours.as_number() && difference.theirs.as_number();
+    change +=
+        is_version ? " went from " + difference.theirs.canonical() + " to " + difference.ours.canonical() : " differs";
+  }
+  return change;
+}
+
+Result<sim::World> recover_world(std::shared_ptr<const Universe> universe, const StoredRoom& stored) {
+  const std::string change = world_stamp_change(stored.last.world_stamp, *universe);
+  if (!change.empty()) return Error{ErrorCode::stale_stamp, change};
+  const Result<Json> state = state_in(stored.last);
+  if (!state) return state.error();
+  Result<sim::World> world = sim::World::restore(std::move(universe), *state);
+  if (!world) return damaged_at(stored.last.tick, world.error().message);
+  const auto give_up = [](const sim::Intent& intent, const Error& error) {
+    return Failure(damaged_at(intent.tick, error.message));
+  };
+  for (const LogEntry& entry : stored.tail) {
+    if (const Failure failure = world->advance(entry.tick)) return *failure;
+    if (!entry.hash.empty() && entry.hash != world->hash())
+      return damaged_at(entry.tick, "the replay gives another hash");
+    if (const Failure failure = replay_intents(*world, entry, give_up)) return *failure;
+  }
+  return world;
+}
+
+Result<sim::Transplanted> migrate_world(std::shared_ptr<const Universe> universe, const StoredRoom& stored) {
+  const Result<Json> state = state_in(stored.last);
+  if (!state) return state.error();
+  Result<sim::Transplanted> moved = sim::transplant(std::move(universe), *state);
+  if (!moved) return moved;
+  const auto note_loss = [&](const sim::Intent& intent, const Error& error) {
+    const std::string what = "the " + std::string(sim::type_of(intent)) + " of " + intent.entity + " at tick ";
+    moved->lost.push_back({what + std::to_string(intent.tick), error.message});
+    return Failure();
+  };
+  for (const LogEntry& entry : stored.tail) {
+    if (const Failure failure = moved->world.advance(entry.tick)) return *failure;
+    if (const Failure failure = replay_intents(moved->world, entry, note_loss)) return *failure;
+  }
+  return moved;
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,21 @@
+// From what a store holds to a world that goes on: in the same universe, or in one that has changed.
+#pragma once
+
+#include "server/rooms/store.h"
+#include "sim/transplant.h"
+
+namespace orrery::server {
+
+Snapshot snapshot_of(const sim::World& world);
+
+// What differs between a snapshot's world stamp and this universe's, or nothing. It never quotes a seed, since that of
+// either side may be private.
+std::string world_stamp_change(const std::string& stored_stamp, const Universe& universe);
+
+// Replays the tail from the snapshot, and checks each hash on the way. Another world stamp is `stale_stamp`.
+Result<sim::World> recover_world(std::shared_ptr<const Universe> universe, const StoredRoom& stored);
+
+// Carries the snapshot over to this universe, and replays the tail there. An intent that it refuses counts as lost.
+Result<sim::Transplanted> migrate_world(std::shared_ptr<const Universe> universe, const StoredRoom& stored);
+
+}  // namespace orrery::server

@@ -1,0 +1,36 @@
+// Who may enter a room, and as whom. docs/rooms.md has the rules as a table.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/core/service.h"
+
+namespace orrery::server {
+
+// Who may write where the server takes no tokens.
+enum class Guests : std::uint8_t { none, local, anyone };
+
+struct RoomRules {
+  Guests guests = Guests::none;
+  bool is_durable = false;
+};
+
+// What the upgrade's request says of a client.
+struct RoomVisit {
+  std::string room;
+  std::string origin;       // Empty for a program that is no browser.
+  bool is_proxied = false;  // It has a header that proxies add.
+};
+
+struct RoomRights {
+  std::string owner;               // Empty for one who may only watch.
+  std::string why_watching;        // For the refusal of its intents.
+  std::optional<std::string> key;  // With which a guest is the same owner next time.
+};
+
+// `grant` is there if the server takes tokens. A guest without a `key` is given a new one.
+Result<RoomRights> rights_of(const RoomRules& rules, const ServiceOptions& options, const RoomVisit& visit,
+                             const std::optional<Grant>& grant, const std::optional<std::string>& key);
+
+}  // namespace orrery::server

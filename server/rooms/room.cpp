@@ -1,0 +1,263 @@
+#include "server/rooms/room.h"
+
+#include <algorithm>
+
+#include "procedural/base/text.h"
+#include "server/core/log.h"
+#include "server/rooms/recovery.h"
+
+namespace orrery::server {
+namespace {
+
+// A room that is further behind than this drops the rest, and so runs slow and not in bursts.
+constexpr std::int64_t kMaxCatchUpTicks = 16;
+// How often a paused room looks whether a slow member can take its snapshot.
+constexpr std::int64_t kSlowMemberCheckMs = 250;
+constexpr std::int64_t kRoomMsPerS = 1000;
+
+// The cause may name files, so it goes only to the log.
+Error unopened_error(const std::string& name, const Error& cause) {
+  const std::string room = "the room " + in_quotes(name);
+  if (cause.code == ErrorCode::overloaded) return {cause.code, room + " is held by an operator's command; try again"};
+  log_error(room + " cannot be opened: " + cause.message);
+  return {ErrorCode::internal, room + " cannot be opened; the server's log says why"};
+}
+
+Error full_error(const std::string& whose, std::int64_t limit, const std::string& what) {
+  return {ErrorCode::too_large, whose + " limit of " + std::to_string(limit) + " " + what};
+}
+
+std::string ack_message(std::uint32_t id, sim::Tick tick) {
+  return Json::object({{"id", id}, {"tick", tick}, {"type", "ack"}}).canonical();
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Room>> Room::open(Service& service, RoomShelf& shelf, const std::string& name) {
+  Result<std::unique_ptr<RoomStore>> store = shelf.open(name);
+  if (!store) return unopened_error(name, store.error());
+  const Result<std::optional<StoredRoom>> read = (*store)->read();
+  if (!read) return unopened_error(name, read.error());
+  const std::optional<StoredRoom>& stored = *read;
+  Result<sim::World> world = stored ? recover_world(service.universe, *stored) : sim::World(service.universe);
+  if (!world && world.error().code == ErrorCode::stale_stamp) {
+    return Error{ErrorCode::stale_stamp, "the room " + in_quotes(name) + " is from another world stamp: " +
+                                             world.error().message + "; 'orrery room migrate' carries it over"};
+  }
+  if (!world) return unopened_error(name, world.error());
+  std::unique_ptr<Room> room(
+      new Room(service, name, *std::move(store), *std::move(world), stored ? &stored->owners : nullptr));
+  if (stored) room->stored_tick_ = stored->last.tick;
+  return room;
+}
+
+Room::Room(Service& service, std::string name, std::unique_ptr<RoomStore> store, sim::World world,
+           const OwnerMap* owners)
+    : service_(service),
+      name_(std::move(name)),
+      store_(std::move(store)),
+      world_(std::move(world)),
+      owners_(owners ? *owners : OwnerMap()),
+      audience_(service.limits, service.metrics),
+      snapshot_(snapshot_of(world_)) {
+  if (!owners) start_ = snapshot_;
+  service_.metrics.shift(RoomLevel::open_rooms, 1);
+  report_entities();
+}
+
+Room::~Room() {
+  service_.metrics.shift(RoomLevel::open_rooms, -1);
+  service_.metrics.shift(RoomLevel::entities, -reported_entities_);
+}
+
+void Room::take(RoomRequest request, std::int64_t now_ms) {
+  if (auto* submitted = std::get_if<RoomRequest::Submit>(&request.what)) {
+    submit(request.member, std::move(*submitted), now_ms);
+  } else if (auto* joining = std::get_if<RoomRequest::Join>(&request.what)) {
+    join(request.member, std::move(*joining));
+  } else if (const auto* resync = std::get_if<RoomRequest::Resync>(&request.what)) {
+    audience_.resync(request.member, *resync);
+  } else {
+    audience_.remove(request.member);
+  }
+}
+
+void Room::join(const std::shared_ptr<Member>& member, RoomRequest::Join join) {
+  if (start_ && join.owner.empty() && !audience_.has_players()) {
+    const std::string problem = "there is no room " + in_quotes(name_) + ", and only one who may write can make it";
+    return member->dismiss({CloseCode::policy, {ErrorCode::not_found, problem}});
+  }
+  audience_.admit(member, std::move(join), owners_);
+}
+
+void Room::submit(const std::shared_ptr<Member>& member, RoomRequest::Submit submitted, std::int64_t now_ms) {
+  const std::string* owner = audience_.owner_of(member);
+  if (!owner || owner->empty()) return member->refuse({ErrorCode::forbidden, "you are no player here"}, submitted.id);
+  const std::int64_t per_s = service_.limits.max_intents_per_s;
+  if (!intent_rates_.try_emplace(*owner, per_s, per_s).first->second.allow(now_ms)) {
+    const std::string problem = "an owner may send " + std::to_string(per_s) + " intents a second; slow down";
+    return member->refuse({ErrorCode::too_many_requests, problem}, submitted.id);
+  }
+  waiting_.push_back({member, *owner, std::move(submitted)});
+}
+
+void Room::advance(std::int64_t now_ms) {
+  if (is_running()) run_due_ticks(now_ms);
+  const sim::Tick age = world_.now() - snapshot_.tick;
+  const bool may_snapshot = age == 0 || age >= kSnapshotIntervalTicks || !is_running();
+  if (may_snapshot && audience_.is_ready_for_snapshot(world_.now()))
+    audience_.send_snapshot(snapshot(), world_, owners_);
+  if (is_running()) return;
+  if (std::exchange(running_since_ms_, std::nullopt)) store_snapshot();
+  deadline_ms_ = audience_.awaits_snapshot(world_.now()) ? now_ms + kSlowMemberCheckMs : kNeverMs;
+}
+
+void Room::run_due_ticks(std::int64_t now_ms) {
+  if (!running_since_ms_) {
+    running_since_ms_ = now_ms;
+    ticks_since_ = 0;
+  }
+  const std::int64_t due = (now_ms - *running_since_ms_) * sim::kTicksPerSecond / kRoomMsPerS - ticks_since_;
+  ticks_since_ += due;
+  deadline_ms_ =
+      *running_since_ms_ + ((ticks_since_ + 1) * kRoomMsPerS + sim::kTicksPerSecond - 1) / sim::kTicksPerSecond;
+  if (due > kMaxCatchUpTicks) service_.metrics.count(RoomCount::dropped_ticks, due - kMaxCatchUpTicks);
+  for (std::int64_t i = 0; i < std::min(due, kMaxCatchUpTicks); ++i) {
+    if (const Failure failure = run_tick()) {
+      log_error("the room " + in_quotes(name_) + " cannot go on: " + failure->message);
+      return abandon();
+    }
+    if (world_.now() % kStoreIntervalTicks != 0) continue;
+    store_snapshot();
+    for (auto rate = intent_rates_.begin(); rate != intent_rates_.end();) {
+      rate = rate->second.is_rested(now_ms) ? intent_rates_.erase(rate) : std::next(rate);
+    }
+  }
+}
+
+Failure Room::run_tick() {
+  const sim::Tick tick = world_.now();
+  std::vector<Waiting> intents = std::exchange(waiting_, {});
+  sim::Batch batch(world_);
+  check_intents(intents, batch);
+  const std::vector<std::string> texts = store_intents(intents);
+  if (Failure failure = intents.empty() ? world_.tick() : world_.tick(std::move(batch))) return failure;
+
+  const bool is_hashed = world_.now() % kHashIntervalTicks == 0;
+  if (is_hashed && !start_) unwritten_hashes_.push_back({world_.now(), {}, snapshot().hash});
+  audience_.send_tick(tick, texts, is_hashed ? std::string_view(snapshot().hash) : std::string_view());
+  service_.metrics.count(RoomCount::ticks);
+  if (intents.empty()) return std::nullopt;
+  audience_.send_holdings(owners_.keep_changes(), owners_);
+  for (const Waiting& accepted : intents) accepted.member->answer(ack_message(accepted.submitted.id, tick));
+  service_.metrics.count(RoomCount::intents, std::ssize(intents));
+  report_entities();
+  return std::nullopt;
+}
+
+void Room::check_intents(std::vector<Waiting>& intents, sim::Batch& batch) {
+  std::vector<Waiting> accepted;
+  std::int64_t takes = 0;
+  for (Waiting& waiting : intents) {
+    sim::Intent& intent = waiting.submitted.intent;
+    intent.tick = world_.now();
+    Failure refusal = check_rights(waiting, batch, takes);
+    if (!refusal) refusal = batch.add(intent);
+    if (refusal) {
+      waiting.member->refuse(*refusal, waiting.submitted.id);
+      continue;
+    }
+    if (sim::creates_entity(intent)) owners_.change(intent.entity, waiting.owner);
+    if (!batch.find(intent.entity)) owners_.change(intent.entity, "");
+    takes += std::holds_alternative<sim::Take>(intent.action);
+    accepted.push_back(std::move(waiting));
+  }
+  intents = std::move(accepted);
+}
+
+Failure Room::check_rights(const Waiting& waiting, const sim::Batch& batch, std::int64_t takes) const {
+  const sim::Intent& intent = waiting.submitted.intent;
+  const Limits& limits = service_.limits;
+  const bool exists = batch.find(intent.entity) != nullptr;
+  if (exists && owners_.owner_of(intent.entity) != waiting.owner) {
+    return Error{ErrorCode::forbidden, in_quotes(intent.entity) + " belongs to someone else"};
+  }
+  if (std::holds_alternative<sim::Take>(intent.action) &&
+      std::ssize(world_.state().taken) + takes >= limits.max_room_taken_props) {
+    return full_error("the room has its", limits.max_room_taken_props, "taken props");
+  }
+  if (exists || !sim::creates_entity(intent)) return std::nullopt;
+  if (std::ssize(owners_.holdings_of(waiting.owner)) >= limits.max_entities_per_owner) {
+    return full_error("you have your", limits.max_entities_per_owner, "entities; despawn one first");
+  }
+  if (owners_.entities() >= limits.max_room_entities) {
+    return full_error("the room has its", limits.max_room_entities, "entities");
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> Room::store_intents(std::vector<Waiting>& intents) {
+  if (intents.empty()) return {};
+  std::vector<std::string> texts;
+  LogEntry entry{world_.now(), {}, {}};
+  for (const Waiting& waiting : intents) {
+    entry.intents.append(texts.emplace_back(sim::intent_text(waiting.submitted.intent))).push_back('\n');
+  }
+  const Failure failure = write({std::nullopt, {std::move(entry)}, owners_.changes(), std::nullopt});
+  if (!failure) return texts;
+  owners_.undo_changes();
+  for (const Waiting& waiting : std::exchange(intents, {})) waiting.member->refuse(*failure, waiting.submitted.id);
+  return {};
+}
+
+const Snapshot& Room::snapshot() {
+  if (snapshot_.tick != world_.now()) snapshot_ = snapshot_of(world_);
+  return snapshot_;
+}
+
+// If it fails, the log still holds every intent.
+void Room::store_snapshot() {
+  if (!store_ || start_ || stored_tick_ == world_.now()) return;
+  // So that a log ends in the hash of the room's last state.
+  if (world_.now() % kHashIntervalTicks != 0) unwritten_hashes_.push_back({world_.now(), {}, snapshot().hash});
+  if (!write({std::nullopt, {}, {}, snapshot()})) stored_tick_ = world_.now();
+}
+
+// The error is fit for a client.
+Failure Room::write(RoomWrite change) {
+  change.start = start_;
+  change.log.insert(change.log.begin(), unwritten_hashes_.begin(), unwritten_hashes_.end());
+  unwritten_hashes_.clear();
+  Failure failure = store_->write(change);
+  if (failure && failure->code == ErrorCode::too_large) return failure;
+  const bool was_failing = std::exchange(is_store_failing_, failure.has_value());
+  if (!failure) {
+    if (was_failing) log_info("the room " + in_quotes(name_) + " takes intents again");
+    start_.reset();
+    return std::nullopt;
+  }
+  if (!was_failing) log_error("the room " + in_quotes(name_) + " refuses intents for now: " + failure->message);
+  service_.metrics.count(RoomCount::storage_failures);
+  return Error{ErrorCode::overloaded, "the server cannot store intents for now, and has not taken this one"};
+}
+
+void Room::close(const Error& reason) {
+  for (const Waiting& waiting : std::exchange(waiting_, {})) waiting.member->refuse(reason, waiting.submitted.id);
+  if (running_since_ms_) store_snapshot();
+  audience_.dismiss_all({CloseCode::going_away, reason});
+}
+
+// Its log may be ahead of its world, so no snapshot of it may be stored.
+void Room::abandon() {
+  store_.reset();
+  close(room_failed_error());
+}
+
+Error room_failed_error() { return {ErrorCode::internal, "the room cannot go on; the server's log says why"}; }
+
+void Room::report_entities() {
+  service_.metrics.shift(RoomLevel::entities, owners_.entities() - reported_entities_);
+  reported_entities_ = owners_.entities();
+}
+
+}  // namespace orrery::server

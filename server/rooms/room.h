@@ -1,0 +1,84 @@
+// One open room, with no socket, thread or clock: requests and time go in, and mail and writes come out. An intent is
+// stored before it acts or anyone hears of it. One thread at a time may use it.
+#pragma once
+
+#include <memory>
+
+#include "server/rooms/audience.h"
+#include "sim/world.h"
+
+namespace orrery::server {
+
+inline constexpr sim::Tick kHashIntervalTicks = 64;
+// No more often than this is the state written out for members.
+inline constexpr sim::Tick kSnapshotIntervalTicks = 8;
+// The most that is replayed after a crash.
+inline constexpr sim::Tick kStoreIntervalTicks = 10 * kHashIntervalTicks;
+
+class Room {
+ public:
+  // A room that was never written is empty, and is first written with its first intent. The error is fit for a client.
+  static Result<std::unique_ptr<Room>> open(Service& service, RoomShelf& shelf, const std::string& name);
+  ~Room();
+
+  void take(RoomRequest request, std::int64_t now_ms);
+  // Runs the ticks that are due, and sends the snapshots that are owed.
+  void advance(std::int64_t now_ms);
+  // Time runs only while a member could act, so without one this is mostly kNeverMs.
+  std::int64_t deadline_ms() const { return deadline_ms_; }
+  bool is_deserted() const { return audience_.empty() && waiting_.empty(); }
+  // Refuses what waits, stores the state, and dismisses everyone.
+  void close(const Error& reason);
+  // The same after a fault in the middle of a tick, with nothing stored.
+  void abandon();
+
+  const sim::World& world() const { return world_; }
+
+ private:
+  struct Waiting {
+    std::shared_ptr<Member> member;
+    std::string owner;
+    RoomRequest::Submit submitted;
+  };
+
+  Room(Service& service, std::string name, std::unique_ptr<RoomStore> store, sim::World world, const OwnerMap* owners);
+
+  void join(const std::shared_ptr<Member>& member, RoomRequest::Join join);
+  void submit(const std::shared_ptr<Member>& member, RoomRequest::Submit submitted, std::int64_t now_ms);
+  bool is_running() const { return audience_.has_players() || !waiting_.empty(); }
+  void run_due_ticks(std::int64_t now_ms);
+  Failure run_tick();
+  // Each takes out of `intents` those that it refuses.
+  void check_intents(std::vector<Waiting>& intents, sim::Batch& batch);
+  std::vector<std::string> store_intents(std::vector<Waiting>& intents);
+  Failure check_rights(const Waiting& waiting, const sim::Batch& batch, std::int64_t takes) const;
+
+  const Snapshot& snapshot();
+  void store_snapshot();
+  Failure write(RoomWrite change);
+  void report_entities();
+
+  Service& service_;
+  std::string name_;
+  std::unique_ptr<RoomStore> store_;
+  sim::World world_;
+  Owners owners_;
+  Audience audience_;
+  std::vector<Waiting> waiting_;
+  std::map<std::string, RateLimiter> intent_rates_;
+
+  std::optional<std::int64_t> running_since_ms_;
+  std::int64_t ticks_since_ = 0;  // Run or dropped.
+  std::int64_t deadline_ms_ = kNeverMs;
+
+  Snapshot snapshot_;              // The last one made.
+  std::optional<Snapshot> start_;  // Until the room has been written.
+  std::vector<LogEntry> unwritten_hashes_;
+  sim::Tick stored_tick_ = 0;
+  bool is_store_failing_ = false;
+  std::int64_t reported_entities_ = 0;
+};
+
+Error room_failed_error();
+
+}  // namespace orrery::server

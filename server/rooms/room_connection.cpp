@@ -1,0 +1,179 @@
+#include "server/rooms/room_connection.h"
+
+#include <cmath>
+
+#include "procedural/base/text.h"
+#include "server/rooms/room.h"
+#include "server/stream/message_reader.h"
+#include "sim/world_stamp.h"
+
+namespace orrery::server {
+namespace {
+
+// Past this, the socket is not read. That bounds what a client can queue in its room, and what it can leave unread.
+constexpr std::int64_t kMaxOwedAnswers = 256;
+constexpr std::int64_t kResyncsPerS = 2;
+constexpr std::int64_t kResyncBurst = 8;
+
+Error room_message_error(std::string problem) { return {ErrorCode::bad_message, std::move(problem)}; }
+
+std::optional<std::uint32_t> intent_id_in(const Json& json) {
+  const double* id = json["id"].as_number();
+  if (!id || std::floor(*id) != *id || *id < 0 || *id > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+  return static_cast<std::uint32_t>(*id);
+}
+
+}  // namespace
+
+RoomConnection::RoomConnection(Service& service, Lobby& lobby, RoomRules rules, Seat seat, RoomVisit visit,
+                               std::optional<Grant> grant, Moment now, std::function<void()> wake)
+    : service_(service),
+      lobby_(lobby),
+      rules_(rules),
+      seat_(std::move(seat)),
+      visit_(std::move(visit)),
+      lease_(service, seat_, std::move(grant), now),
+      member_(std::make_shared<Member>(service.metrics, std::move(wake))),
+      bytes_charge_(service.queued_bytes),
+      hello_deadline_ms_(now.steady_ms + service.limits.handshake_timeout_ms),
+      resyncs_(kResyncsPerS, kResyncBurst) {}
+
+void RoomConnection::on_text(std::string_view text, Moment now) {
+  lease_.hear(now);
+  if (lease_.has_lapsed(now)) on_time(now);
+  if (member_->is_dismissed()) return;
+  ++owed_answers_;
+  const Result<Json> json = parse_json(text);
+  if (!json) return member_->refuse(room_message_error("a message must be one JSON object: " + json.error().message));
+  const Json& type = (*json)["type"];
+  if (type == "hello" || type == "token" || type == "heartbeat") return read_plain_message(text, *json, now);
+  if (type != "intent" && type != "resync") {
+    const std::string given = in_quotes(type.as_string() ? *type.as_string() : type.canonical());
+    return member_->refuse(room_message_error(
+        "'type' must be hello, intent, resync, token or heartbeat, not " + given +
+        R"(; an intent goes inside one, as in {"type":"intent","id":1,"intent":{"type":"control",...}})"));
+  }
+  if (!is_in_room_) return member_->refuse(room_message_error("send 'hello' first"), intent_id_in(*json));
+  if (type == "intent") return submit(*json, now);
+  // One snapshot may serve many requests, so it is no answer. A flood of them must still not reach the room.
+  if (!resyncs_.allow(now.steady_ms)) {
+    return member_->refuse({ErrorCode::too_many_requests, "a connection may send 'resync' twice a second"});
+  }
+  --owed_answers_;
+  lobby_.post(visit_.room, {member_, RoomRequest::Resync{(*json)["mode"] == "snapshots"}});
+}
+
+// These are as on /v1/stream.
+void RoomConnection::read_plain_message(std::string_view text, const Json& json, Moment now) {
+  const std::variant<ClientMessage, ErrorMessage> read = read_client_message(text);
+  if (const ErrorMessage* fault = std::get_if<ErrorMessage>(&read)) return member_->refuse(fault->error);
+  const ClientMessage& message = std::get<ClientMessage>(read);
+  if (const auto* hello = std::get_if<HelloMessage>(&message)) return greet(*hello, json, now);
+  if (!is_in_room_) return member_->refuse(room_message_error("send 'hello' first"));
+  if (const auto* refresh = std::get_if<TokenMessage>(&message)) return renew(*refresh, now);
+  member_->answer(write_server_message(std::get<HeartbeatMessage>(message)));
+}
+
+void RoomConnection::greet(const HelloMessage& hello, const Json& json, Moment now) {
+  if (is_in_room_) return member_->refuse(room_message_error("'hello' comes once; 'token' renews a token"));
+  const Json& mode = json["mode"];
+  const std::string* key = json["key"].as_string();
+  if (!mode.is_null() && mode != "lockstep" && mode != "snapshots") {
+    return member_->refuse(room_message_error(R"('mode' must be "lockstep" or "snapshots")"));
+  }
+  if (!key && !json["key"].is_null()) return member_->refuse(room_message_error("'key' must be a string"));
+  Failure failure = lease_.greet(hello, now);
+  if (!failure) failure = seat_.admit_request(0, now.steady_ms);
+  if (failure) return close({CloseCode::policy, *failure});
+  Result<RoomRights> rights =
+      rights_of(rules_, service_.options, visit_, lease_.grant(), key ? std::optional(*key) : std::nullopt);
+  if (!rights) return close({CloseCode::policy, rights.error()});
+
+  rights_ = *std::move(rights);
+  is_in_room_ = true;
+  hello_deadline_ms_ = kNeverMs;
+  const bool takes_only_snapshots = mode == "snapshots" || service_.options.private_seed;
+  lobby_.post(visit_.room,
+              {member_, RoomRequest::Join{rights_.owner, takes_only_snapshots, welcome(takes_only_snapshots)}});
+}
+
+Json RoomConnection::welcome(bool takes_only_snapshots) const {
+  Json json = service_.description;
+  json.set("type", "welcome").set("room", visit_.room).set("durable", rules_.is_durable);
+  json.set("world_stamp", sim::world_stamp(*service_.universe))
+      .set("mode", takes_only_snapshots ? "snapshots" : "lockstep");
+  json.set("hash_interval_ticks", kHashIntervalTicks).set("snapshot_interval_ticks", kSnapshotIntervalTicks);
+  return json.set("can_write", !rights_.owner.empty()).set("key", rights_.key);
+}
+
+void RoomConnection::renew(const TokenMessage& refresh, Moment now) {
+  const Result<TokenAcceptedMessage> accepted = lease_.renew(refresh.token, now);
+  if (!accepted) return member_->refuse(accepted.error());
+  const Result<RoomRights> rights = rights_of(rules_, service_.options, visit_, lease_.grant(), std::nullopt);
+  rights ? member_->answer(write_server_message(*accepted)) : close({CloseCode::policy, rights.error()});
+}
+
+void RoomConnection::submit(const Json& json, Moment now) {
+  const std::optional<std::uint32_t> id = intent_id_in(json);
+  if (!id) return member_->refuse(room_message_error("'id' must be a whole number from 0 to 4294967295"));
+  if (rights_.owner.empty()) return member_->refuse({ErrorCode::forbidden, rights_.why_watching}, id);
+  if (const Failure failure = seat_.admit_request(0, now.steady_ms)) return member_->refuse(*failure, id);
+  Result<sim::Intent> intent = sim::read_intent(json["intent"], 0);
+  if (!intent) return member_->refuse(intent.error(), id);
+  lobby_.post(visit_.room, {member_, RoomRequest::Submit{*id, *std::move(intent)}});
+}
+
+void RoomConnection::on_binary(Moment now) {
+  lease_.hear(now);
+  ++owed_answers_;
+  member_->refuse(binary_message_error());
+}
+
+std::int64_t RoomConnection::deadline_ms() const {
+  return member_->is_dismissed() ? kNeverMs : std::min(lease_.deadline_ms(), hello_deadline_ms_);
+}
+
+void RoomConnection::on_time(Moment now) {
+  if (const std::optional<Dismissal> dismissal = lease_.on_time(now)) return close(*dismissal);
+  if (now.steady_ms >= hello_deadline_ms_) close({CloseCode::policy, room_message_error("no 'hello' came in time")});
+}
+
+// A dismissed client is owed nothing more, and its close must still be read.
+bool RoomConnection::wants_input() const { return owed_answers_ < kMaxOwedAnswers || member_->is_dismissed(); }
+
+std::optional<Outgoing> RoomConnection::next_message() {
+  if (lease_.take_ping() && !member_->is_dismissed()) return OutgoingPing{};
+  if (snapshot_) return cut_snapshot_piece();
+  auto taken = member_->take();
+  advance();
+  if (OutgoingClose* close = std::get_if<OutgoingClose>(&taken)) return std::move(*close);
+  Member::Letter* letter = std::get_if<Member::Letter>(&taken);
+  if (!letter) return std::nullopt;
+  owed_answers_ -= letter->kind == Member::Letter::Kind::answer;
+  if (letter->kind != Member::Letter::Kind::snapshot) return letter->content->bytes;
+  snapshot_ = std::move(letter->content);
+  snapshot_sent_bytes_ = 0;
+  return cut_snapshot_piece();
+}
+
+OutgoingPiece RoomConnection::cut_snapshot_piece() {
+  const std::string_view whole = snapshot_->bytes;
+  const PieceHeader header{0, ContentKind::json, Encoding::raw, static_cast<std::uint32_t>(whole.size()),
+                           static_cast<std::uint32_t>(snapshot_sent_bytes_)};
+  OutgoingPiece piece{write_piece_header(header),
+                      whole.substr(snapshot_sent_bytes_, kDefaultMaxMessageBytes - kPieceHeaderBytes), snapshot_};
+  snapshot_sent_bytes_ += piece.bytes.size();
+  if (snapshot_sent_bytes_ == whole.size()) snapshot_.reset();
+  return piece;
+}
+
+void RoomConnection::leave() {
+  if (std::exchange(is_in_room_, false)) lobby_.post(visit_.room, {member_, RoomRequest::Leave{}});
+}
+
+void RoomConnection::close(const Dismissal& dismissal) {
+  member_->dismiss(dismissal);
+  leave();
+}
+
+}  // namespace orrery::server

@@ -1,0 +1,62 @@
+// The logic of one WebSocket at /v1/rooms/NAME/stream. It reads and checks what the client sends, and hands out its
+// mail.
+#pragma once
+
+#include "server/rooms/member.h"
+#include "server/rooms/rights.h"
+
+namespace orrery::server {
+
+class RoomConnection final : public Conversation {
+ public:
+  // `grant` is that of the upgrade's Authorization header. `wake` is called on any thread, perhaps after the connection
+  // has gone, when `next_message` has something new.
+  RoomConnection(Service& service, Lobby& lobby, RoomRules rules, Seat seat, RoomVisit visit,
+                 std::optional<Grant> grant, Moment now, std::function<void()> wake);
+  ~RoomConnection() override { leave(); }
+
+  void on_text(std::string_view text, Moment now) override;
+  void on_binary(Moment now) override;
+  void on_oversized() override { close(oversized_dismissal(service_.limits)); }
+  void on_pong(Moment now) override { lease_.hear(now); }
+  void on_time(Moment now) override;
+  void shut_down() override { close({CloseCode::going_away, shutting_down_error()}); }
+
+  std::int64_t deadline_ms() const override;
+  bool wants_input() const override;
+
+  void advance() override { bytes_charge_.set(member_->bytes()); }
+  std::optional<Outgoing> next_message() override;
+
+ private:
+  // Each sees to it that the message gets one answer, or that the connection closes.
+  void read_plain_message(std::string_view text, const Json& json, Moment now);
+  void greet(const HelloMessage& hello, const Json& json, Moment now);
+  void renew(const TokenMessage& refresh, Moment now);
+  void submit(const Json& json, Moment now);
+
+  Json welcome(bool takes_only_snapshots) const;
+  OutgoingPiece cut_snapshot_piece();
+  void leave();
+  void close(const Dismissal& dismissal);
+
+  Service& service_;
+  Lobby& lobby_;
+  RoomRules rules_;
+  Seat seat_;
+  RoomVisit visit_;
+  Lease lease_;
+  std::shared_ptr<Member> member_;
+  Charge bytes_charge_;
+
+  std::int64_t hello_deadline_ms_;  // Never, once it has come.
+  RateLimiter resyncs_;
+  RoomRights rights_;
+  bool is_in_room_ = false;
+  std::int64_t owed_answers_ = 0;  // Messages that were read and whose answers have not gone out.
+
+  SharedContent snapshot_;  // The one that is going out.
+  std::size_t snapshot_sent_bytes_ = 0;
+};
+
+}  // namespace orrery::server

@@ -1,0 +1,74 @@
+// Where rooms are kept, as a room sees it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "procedural/base/result.h"
+
+namespace orrery::server {
+
+struct Snapshot {
+  std::int64_t tick = 0;
+  std::string state;  // Canonical JSON.
+  std::string hash;
+  std::string world_stamp;  // The canonical JSON of its parts, which hold the seed.
+};
+
+// A tick that has intents, a hash or both.
+struct LogEntry {
+  std::int64_t tick = 0;
+  std::string intents;  // JSON Lines, which take part in the step from `tick`.
+  std::string hash;     // Of the state at `tick`, before that step.
+};
+
+// From an entity's id to its owner.
+using OwnerMap = std::map<std::string, std::string, std::less<>>;
+
+// It is kept whole or not at all.
+struct RoomWrite {
+  std::optional<Snapshot> start;  // In a room's first write, and no other.
+  std::vector<LogEntry> log;      // In order of tick. A tick's hash and its intents may come in separate entries.
+  OwnerMap owners;                // Those that change. An entity that has gone has the empty owner.
+  std::optional<Snapshot> snapshot;
+};
+
+// All that it takes to go on.
+struct StoredRoom {
+  Snapshot last;
+  std::vector<LogEntry> tail;  // From the snapshot's tick on.
+  OwnerMap owners;             // After the tail.
+};
+
+// One thread at a time may use it. Its errors are for the operator, and may name files.
+class RoomStore {
+ public:
+  virtual ~RoomStore() = default;
+
+  // Nothing for a room that has never been written.
+  virtual Result<std::optional<StoredRoom>> read() = 0;
+  // Once it has succeeded, no crash undoes it. Past the limit of rooms, a first write is `too_large`.
+  virtual Failure write(const RoomWrite& change) = 0;
+};
+
+// Safe across threads, while no two stores of one name are open.
+class RoomShelf {
+ public:
+  virtual ~RoomShelf() = default;
+
+  // Whether rooms outlast the process.
+  virtual bool is_durable() const = 0;
+  // The shelf must outlive the store.
+  virtual Result<std::unique_ptr<RoomStore>> open(const std::string& name) = 0;
+};
+
+inline Error too_many_rooms_error(std::int64_t max_rooms) {
+  return {ErrorCode::too_large,
+          "this server has its limit of " + std::to_string(max_rooms) + " rooms; join one of them"};
+}
+
+}  // namespace orrery::server
