@@ -58,13 +58,13 @@ def make_certificate(folder, name="server"):
 class Server:
     """`orrery serve` on a free port. `trusted` is the certificate to trust, where it speaks TLS."""
 
-    def __init__(self, *arguments, trusted=None, wrapper=(), **variables):
+    def __init__(self, *arguments, trusted=None, wrapper=(), host="127.0.0.1", **variables):
         self.log_file = tempfile.TemporaryFile("a+")
-        self.process = subprocess.Popen([*wrapper, PROGRAM, "serve", "--listen", "127.0.0.1:0", *map(str, arguments)],
+        self.process = subprocess.Popen([*wrapper, PROGRAM, "serve", "--listen", f"{host}:0", *map(str, arguments)],
                                         stdout=subprocess.PIPE, stderr=self.log_file, text=True,
                                         env=environment(**variables))
         line = self.process.stdout.readline()
-        match = re.fullmatch(r"listening on (https?://127\.0\.0\.1:(\d+))\n", line)
+        match = re.fullmatch(rf"listening on (https?://{re.escape(host)}:(\d+))\n", line)
         assert match, f"the server printed {line!r} and logged {self.log()!r}"
         self.url, self.port = match[1], int(match[2])
         self.stream_url = self.url.replace("http", "ws", 1) + "/v1/stream"
@@ -136,13 +136,18 @@ def read_to_end(tcp):
 class RawStream:
     """A WebSocket that can misbehave as no library would."""
 
-    def __init__(self, server, first_bytes=b""):
+    def __init__(self, server, first_bytes=b"", request=UPGRADE):
         self.tcp = server.connect()
-        self.tcp.sendall(UPGRADE + first_bytes)
+        self.tcp.sendall(request + first_bytes)
         self.reader = self.tcp.makefile("rb")
-        assert self.reader.readline().startswith(b"HTTP/1.1 101")
-        while self.reader.readline() != b"\r\n":
+        assert self.read_line().startswith(b"HTTP/1.1 101")
+        while self.read_line() != b"\r\n":
             pass
+
+    def read_line(self):
+        if not (line := self.reader.readline()):
+            raise ConnectionError("the server has gone")
+        return line
 
     def __enter__(self):
         return self
@@ -160,7 +165,9 @@ class RawStream:
         assert first & 0x80, "the server fragmented a message"
         if size >= 126:
             size = int.from_bytes(self.reader.read(2 if size == 126 else 8), "big")
-        return first & 15, self.reader.read(size)
+        if len(payload := self.reader.read(size)) < size:
+            raise ConnectionError("the server has gone")
+        return first & 15, payload
 
     def receive_close(self):
         """Passes over all else, and gives the close's code and reason."""
