@@ -69,6 +69,7 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/stream/schedules_test.cpp
   server/stream/views_test.cpp
 )
+orrery_test(rooms LIBRARIES orrery_service SOURCES server/rooms/room_test.cpp)
 orrery_test(view SOURCES procedural/view/cell_selection_test.cpp procedural/view/patch_selection_test.cpp)
 orrery_test(c_library LIBRARIES orrery_protocol orrery_shared SOURCES client/c/orrery_test.cpp procedural/mesh/patch_mesh_test.cpp)
 orrery_test(client LIBRARIES orrery_client orrery_server OpenSSL::Crypto SOURCES

@@ -230,13 +230,17 @@ Failure Room::write(RoomWrite change) {
   unwritten_hashes_.clear();
   Failure failure = store_->write(change);
   if (failure && failure->code == ErrorCode::too_large) return failure;
-  const bool was_failing = std::exchange(is_store_failing_, failure.has_value());
   if (!failure) {
-    if (was_failing) log_info("the room " + in_quotes(name_) + " takes intents again");
+    if (std::exchange(is_failure_logged_, false)) log_info("the room " + in_quotes(name_) + " takes intents again");
     start_.reset();
     return std::nullopt;
   }
-  if (!was_failing) log_error("the room " + in_quotes(name_) + " refuses intents for now: " + failure->message);
+  // A disk that is nearly full takes some writes and not others, many times a second.
+  if (!is_failure_logged_ && world_.now() >= next_complaint_tick_) {
+    log_error("the room " + in_quotes(name_) + " refuses intents for now: " + failure->message);
+    is_failure_logged_ = true;
+    next_complaint_tick_ = world_.now() + kStoreIntervalTicks;
+  }
   service_.metrics.count(RoomCount::storage_failures);
   return Error{ErrorCode::overloaded, "the server cannot store intents for now, and has not taken this one"};
 }

@@ -75,7 +75,8 @@ class Room {
   std::optional<Snapshot> start_;  // Until the room has been written.
   std::vector<LogEntry> unwritten_hashes_;
   sim::Tick stored_tick_ = 0;
-  bool is_store_failing_ = false;
+  bool is_failure_logged_ = false;
+  sim::Tick next_complaint_tick_ = 0;
   std::int64_t reported_entities_ = 0;
 };
 
