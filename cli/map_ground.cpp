@@ -9,6 +9,7 @@
 #include "formats/terrain_picture.h"
 #include "procedural/base/json_writer.h"
 #include "procedural/terrain/grammar.h"
+#include "server/cpu_quota.h"
 
 namespace orrery::cli {
 namespace {
@@ -46,7 +47,7 @@ Result<Projection> projection_for(const Terrain& terrain, const Address& address
 void draw_on_all_cores(TerrainPicture& picture) {
   Progress progress("drawing", static_cast<std::uint64_t>(picture.strip_count()));
   std::atomic<int> next = 0;
-  std::vector<std::jthread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 64U));
+  std::vector<std::jthread> threads(static_cast<std::size_t>(std::min(server::usable_cores(), picture.strip_count())));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (int strip = next++; strip < picture.strip_count(); strip = next++) {
