@@ -14,6 +14,8 @@ constexpr double kRoughestOverTypical = 3.5;
 // Clients refine by geometric error alone, by default down to 16 pixels of it, and would leave a plain or a sea as a
 // blur. With this many cells counted as error, a texel is then at most about 5 pixels wide.
 constexpr double kCellsOfError = 3;
+// From orbit a sharper picture costs few tiles, since the globe has few. This is added at level 0, and then halves.
+constexpr double kMoreCellsFromOrbit = 5;
 // Positions are floats, measured from their tile's centre.
 constexpr double kRoundingShare = 1e-6;
 
@@ -51,7 +53,8 @@ int finest_tile_level(const Terrain& terrain) {
 }
 
 double tile_error_m(const Terrain& terrain, int level) {
-  return kRoughestOverTypical * terrain.geometric_error_m(level) + kCellsOfError * widest_cell_m(terrain, level);
+  const double cells = kCellsOfError + kMoreCellsFromOrbit / (1 << level);
+  return kRoughestOverTypical * terrain.geometric_error_m(level) + cells * widest_cell_m(terrain, level);
 }
 
 // Measures a grid on the floor and the ceiling of the patch's space, and allows for their bulge between its points.

@@ -10,8 +10,6 @@
 namespace orrery {
 namespace {
 
-// Each level more saves round trips, and has four times the boxes to work out, of which a client uses ever fewer.
-constexpr int kLevelsInTileset = 2;
 constexpr int kCubeFaces = 6;
 // Clients draw nothing until the root's error is 16 pixels, which is then when the body is one pixel wide.
 constexpr double kRootErrorInRadii = 32;

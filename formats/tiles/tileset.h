@@ -9,6 +9,9 @@
 
 namespace orrery {
 
+// Each level more saves round trips, and has four times the boxes to work out, of which a client uses ever fewer.
+inline constexpr int kLevelsInTileset = 2;
+
 // `folder` goes before each URI. It is empty, or a relative path that ends in a slash.
 std::string root_tileset(const Terrain& terrain, const Address& body, std::string_view folder);
 
