@@ -10,10 +10,16 @@ add_executable(orrery
   bench_bodies.cpp
   bench_catalog.cpp
   bench_galaxy.cpp
+  bench_heightmap.cpp
   bench_streaming.cpp
   bench_terrain.cpp
+  bench_tiles.cpp
   command.cpp
   console.cpp
+  export.cpp
+  export_csv.cpp
+  export_glb.cpp
+  export_heightmap.cpp
   find.cpp
   get.cpp
   get_table.cpp

@@ -22,6 +22,7 @@ constexpr std::array kBenchSections = {
     BenchSection{"terrain", bench_terrain}, BenchSection{"bodies", bench_bodies},
     BenchSection{"packed", bench_packed},   BenchSection{"view", bench_view},
     BenchSection{"galaxy", bench_galaxy},   BenchSection{"catalog", bench_catalog},
+    BenchSection{"tiles", bench_tiles},     BenchSection{"heightmap", bench_heightmap},
 };
 
 // The Moon, Earth, Mars, Europa, Mercury and Titan.
@@ -77,7 +78,7 @@ void add_bench(Command& program) {
   std::vector<std::string> names;
   names.reserve(kBenchSections.size());
   for (const BenchSection& section : kBenchSections) names.emplace_back(section.name);
-  Command command = program.subcommand("bench", "Measure generation on one core");
+  Command command = program.subcommand("bench", "Measure generation on one core, and a heightmap on two");
   command.option("SECTION", flags->sections, "The sections to run; by default, all").one_of(names);
   command.option("--body", flags->bodies, "A body to land on in place of the usual six; may be repeated")
       .value_name("ADDRESS");

@@ -6,6 +6,7 @@
 namespace orrery::cli {
 
 void add_bench(Command& program);
+void add_export(Command& program);
 void add_find(Command& program);
 void add_get(Command& program);
 void add_load(Command& program);

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   using namespace orrery::cli;
   const auto declare = [](Command& program) {
     add_bench(program);
+    add_export(program);
     add_find(program);
     add_get(program);
     add_load(program);

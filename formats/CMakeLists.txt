@@ -2,6 +2,7 @@
 find_package(Boost 1.81 REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(orrery_formats STATIC
@@ -11,6 +12,14 @@ add_library(orrery_formats STATIC
   catalog_row.cpp
   csv.cpp
   document_file.cpp
+  export/csv_writer.cpp
+  export/ground_grid.cpp
+  export/ground_model.cpp
+  export/heightmap.cpp
+  export/heightmap_record.cpp
+  export/scratch_file.cpp
+  export/star_tables.cpp
+  export/weight_maps.cpp
   galaxy_picture.cpp
   glb.cpp
   hr_diagram.cpp
@@ -30,4 +39,6 @@ add_library(orrery_formats STATIC
   tiles/tileset.cpp
 )
 orrery_compile_options(orrery_formats)
-target_link_libraries(orrery_formats PUBLIC orrery_procedural PRIVATE PNG::PNG Boost::headers Iconv::Iconv ZLIB::ZLIB)
+target_link_libraries(orrery_formats
+  PUBLIC orrery_procedural Threads::Threads
+  PRIVATE PNG::PNG Boost::headers Iconv::Iconv ZLIB::ZLIB)

@@ -31,6 +31,16 @@ void sync_folder_of(const std::string& path) {
   ::close(folder);
 }
 
+std::string link_to_open_file(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
+
+// Gives -1 where the file system cannot, or where there is no /proc through which to name the file later.
+int open_nameless_beside(const std::string& path) {
+  const int file = ::open((fs::path(path).parent_path() / ".").c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666);
+  if (file < 0 || ::access(link_to_open_file(file).c_str(), F_OK) == 0) return file;
+  ::close(file);
+  return -1;
+}
+
 bool is_stream(const std::string& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored);
@@ -59,7 +69,10 @@ Result<std::unique_ptr<AtomicFile>> AtomicFile::open(const std::string& path) {
     file->target_ = unresolved ? path : resolved.string();
     file->partial_ = file->target_ + "." + std::to_string(::getpid()) + ".partial";
     ::unlink(file->partial_.c_str());
-    file->descriptor_ = ::open(file->partial_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    file->descriptor_ = open_nameless_beside(file->target_);
+    file->is_nameless_ = file->descriptor_ >= 0;
+    if (!file->is_nameless_)
+      file->descriptor_ = ::open(file->partial_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
   }
   if (file->descriptor_ < 0) return cannot_write(path, errno);
   return file;
@@ -81,10 +94,17 @@ Failure AtomicFile::append(std::string_view bytes) {
   return outcome();
 }
 
-Failure AtomicFile::commit() {
+Failure AtomicFile::seal() {
   write_out(gathered_);
   gathered_.clear();
   if (cause_ == 0 && !partial_.empty() && ::fsync(descriptor_) != 0) cause_ = errno;
+  return outcome();
+}
+
+Failure AtomicFile::commit() {
+  if (!seal() && is_nameless_ &&
+      ::linkat(AT_FDCWD, link_to_open_file(descriptor_).c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    cause_ = errno;
   if (::close(std::exchange(descriptor_, -1)) != 0 && cause_ == 0) cause_ = errno;
   if (cause_ != 0 || partial_.empty()) return outcome();
   if (std::rename(partial_.c_str(), target_.c_str()) != 0) return cannot_write(path_, errno);

@@ -10,7 +10,7 @@
 namespace orrery {
 
 // Writes beside `path` and renames over it. A path that is a device or a pipe, such as /dev/stdout, is written
-// directly.
+// directly. Where the file system allows, the file has no name until it is whole, so even a killed process leaves none.
 class AtomicFile {
  public:
   static Result<std::unique_ptr<AtomicFile>> open(const std::string& path);
@@ -21,6 +21,8 @@ class AtomicFile {
 
   // Small pieces are gathered. After one failure, every later call fails too.
   Failure append(std::string_view bytes);
+  // Optional. It puts all on the disk, so that of several files none is committed unless all were written.
+  Failure seal();
   Failure commit();
 
  private:
@@ -34,6 +36,7 @@ class AtomicFile {
   std::string gathered_;
   int descriptor_ = -1;
   int cause_ = 0;
+  bool is_nameless_ = false;
 };
 
 Failure write_file_atomically(const std::string& path, std::string_view bytes);
