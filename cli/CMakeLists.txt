@@ -37,11 +37,18 @@ add_executable(orrery
   map_ground.cpp
   ordered_jobs.cpp
   sample.cpp
+  save.cpp
   schema.cpp
   seed.cpp
   selftest.cpp
   serve.cpp
   settings_file.cpp
+  sim.cpp
+  sim/diff.cpp
+  sim/plays.cpp
+  sim/replays.cpp
+  sim/run_files.cpp
+  sim/stored_files.cpp
   sky.cpp
   stamp.cpp
   table.cpp
@@ -51,7 +58,7 @@ add_executable(orrery
 )
 orrery_compile_options(orrery)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(orrery PRIVATE orrery_client orrery_formats orrery_procedural orrery_selftest CLI11::CLI11 Threads::Threads)
+target_link_libraries(orrery PRIVATE orrery_client orrery_formats orrery_replay orrery_selftest CLI11::CLI11 Threads::Threads)
 target_link_libraries(orrery PRIVATE orrery_server PkgConfig::toml)
 target_link_libraries(orrery PRIVATE PkgConfig::zstd)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -12,12 +12,14 @@ void add_get(Command& program);
 void add_load(Command& program);
 void add_map(Command& program);
 void add_sample(Command& program);
+void add_save(Command& program);
 void add_schema(Command& program);
 void add_seed(Command& program);
 void add_selftest(Command& program);
 void add_serve(Command& program);
-void add_token(Command& program);
+void add_sim(Command& program);
 void add_sky(Command& program);
 void add_stamp(Command& program);
+void add_token(Command& program);
 
 }  // namespace orrery::cli

@@ -14,13 +14,15 @@ int main(int argc, char** argv) {
     add_load(program);
     add_map(program);
     add_sample(program);
+    add_save(program);
     add_schema(program);
     add_seed(program);
     add_selftest(program);
     add_serve(program);
-    add_token(program);
+    add_sim(program);
     add_sky(program);
     add_stamp(program);
+    add_token(program);
   };
   try {
     return static_cast<int>(Command::run_program(argc, argv, declare));

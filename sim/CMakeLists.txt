@@ -31,3 +31,5 @@ orrery_compile_options(orrery_sim)
 target_compile_options(orrery_sim PRIVATE -fno-exceptions)
 target_link_libraries(orrery_sim PUBLIC orrery_procedural)
 set_target_properties(orrery_sim PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+add_subdirectory(replay)

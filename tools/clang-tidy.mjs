@@ -43,7 +43,7 @@ function groupIntoUnits(sources) {
 
 function tidy(unit) {
   const escapedRoot = root.replace(/[^\w/]/g, '\\$&');
-  const folders = 'cli|client|examples|formats|procedural|protocol|selftest|server|sim|tests';
+  const folders = 'cli|client|driver|examples|formats|procedural|protocol|selftest|server|sim|tests';
   const options = ['--quiet', '--config-file=.clang-tidy', `--header-filter=^${escapedRoot}/(${folders})/`];
   const started = Date.now();
   return new Promise((done) => {

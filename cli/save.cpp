@@ -1,0 +1,142 @@
+#include "sim/replay/save.h"
+
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/sim/stored_files.h"
+#include "cli/table.h"
+#include "cli/universe_flags.h"
+#include "formats/atomic_file.h"
+#include "procedural/base/text.h"
+#include "procedural/document/document.h"
+
+namespace orrery::cli {
+namespace {
+
+struct SaveFlags {
+  std::string save;
+  std::optional<std::string> output;
+  bool json = false;
+  UniverseFlags universe;
+};
+
+std::string plain_text(const Json& value) {
+  return value.as_string() != nullptr ? *value.as_string() : value.canonical();
+}
+
+void add_part_rows(const std::string& name, const Json& part, std::vector<Row>& rows) {
+  if (part.as_object() == nullptr) return rows.push_back({"  " + name, part.is_null() ? "none" : plain_text(part)});
+  for (const Json::Member& member : members_of(part))
+    add_part_rows(name == "universe" ? member.key : place_of_key(name, member.key), member.value, rows);
+}
+
+Vec3 vector_or_zero(const Json& value) {
+  const Json::Array* parts = value.as_array();
+  const auto part = [&](std::size_t i) { return (*parts)[i].as_number() != nullptr ? *(*parts)[i].as_number() : 0; };
+  return parts != nullptr && parts->size() == 3 ? Vec3{part(0), part(1), part(2)} : Vec3();
+}
+
+std::string doing_of(const Json& entity) {
+  for (const char* flag : {"crashed", "afloat", "landed"}) {
+    if (entity[flag] == Json(true)) return flag;
+  }
+  return entity["rails"].is_null() ? "flying" : "on rails";
+}
+
+std::string place_of(const Json& entity) {
+  if (entity["ground"].is_null()) {
+    return fixed_text(length(vector_or_zero(entity["position_m"])) / 1000, 1) + " km from the centre, at " +
+           fixed_text(length(vector_or_zero(entity["velocity_m_s"])), 1) + " m/s";
+  }
+  const Vec3 ground_m = vector_or_zero(entity["ground"]["position_m"]);
+  return "latitude " + fixed_text(latitude_rad_of(ground_m) / math::kRadiansPerDegree, 5) + ", longitude " +
+         fixed_text(longitude_rad_of(ground_m) / math::kRadiansPerDegree, 5);
+}
+
+void print_summary(const sim::Save& save, const Failure& foreign) {
+  std::vector<Row> facts = {{"Format version", std::to_string(save.version)},
+                            {"Tick", plain_text(save.state["tick"])},
+                            {"Hash", save.hash},
+                            {"Props taken", std::to_string(members_of(save.state["taken"]).size())},
+                            {"World stamp", save.stamp.hex}};
+  add_part_rows("", save.stamp.parts, facts);
+  facts.push_back({"Loads here", foreign ? "no: " + foreign->message : "yes"});
+  std::vector<Row> entities = {{"Entity", "Frame", "Is", "Where"}};
+  for (const auto& [id, entity] : members_of(save.state["entities"]))
+    entities.push_back({id, plain_text(entity["frame"]), doing_of(entity), place_of(entity)});
+  print(table_text(facts) + "\n" + table_text(entities));
+}
+
+Failure inspect_save(const std::shared_ptr<const Universe>& universe, const SaveFlags& flags, const std::string& text) {
+  const Result<sim::Save> save = sim::read_save(text);
+  if (!save) return in_file(flags.save, save.error());
+  const Result<sim::World> world = sim::load_save(universe, text);
+  const Failure foreign = world ? Failure() : world.error();
+  if (foreign && foreign->code != ErrorCode::stale_stamp) return in_file(flags.save, *foreign);
+  if (flags.json) {
+    print_line(Json::object({{"hash", save->hash},
+                             {"refusal", foreign ? Json(foreign->message) : Json()},
+                             {"state", save->state},
+                             {"tick", save->state["tick"]},
+                             {"version", save->version},
+                             {"world_stamp", save->stamp.hex},
+                             {"world_stamp_parts", save->stamp.parts}})
+                   .canonical());
+  } else {
+    print_summary(*save, foreign);
+  }
+  return std::nullopt;
+}
+
+void print_changes(const sim::Transplanted& migrated, const std::string& output) {
+  for (const auto& [entity, distance_m, reason] : migrated.moved) {
+    print_line(entity + " moved " + fixed_text(math::abs(distance_m), 2) + " m " + (distance_m < 0 ? "down" : "up") +
+               ": " + reason);
+  }
+  for (const auto& [what, reason] : migrated.lost) print_line(in_quotes(what, 300) + " no longer exists: " + reason);
+  print_line("Wrote " + in_quotes(output, 400) + ": " + std::to_string(migrated.moved.size()) + " moved, " +
+             std::to_string(migrated.lost.size()) + " lost");
+}
+
+Failure migrate_save_file(const std::shared_ptr<const Universe>& universe, const SaveFlags& flags,
+                          const std::string& text) {
+  if (std::error_code unknown; std::filesystem::is_regular_file(*flags.output, unknown))
+    return in_file(*flags.output, {ErrorCode::bad_message, "it exists already, and a migration writes a new file"});
+  const Result<sim::Transplanted> migrated = sim::migrate_save(universe, text);
+  if (!migrated) return in_file(flags.save, migrated.error());
+  if (Failure failure = write_file_atomically(*flags.output, sim::save_text(migrated->world))) return failure;
+  flags.json ? print_line(sim::migration_report(*migrated).canonical()) : print_changes(*migrated, *flags.output);
+  return std::nullopt;
+}
+
+using SaveWork = Failure (*)(const std::shared_ptr<const Universe>&, const SaveFlags&, const std::string& text);
+
+std::shared_ptr<SaveFlags> declare_save(Command& command, SaveWork work) {
+  auto flags = std::make_shared<SaveFlags>();
+  command.option("SAVE", flags->save, "A file that 'orrery sim' or a game wrote").required();
+  command.flag("--json", flags->json, "Print JSON");
+  flags->universe.declare(command);
+  command.on_run([flags, work] {
+    const UniverseFlags::Opened opened = flags->universe.open();
+    if (!opened.universe) return opened.status;
+    const Result<std::string> text = read_save_text(flags->save);
+    const Failure failure = text ? work(opened.universe, *flags, *text) : text.error();
+    return failure ? failed(failure->message) : Exit::done;
+  });
+  return flags;
+}
+
+}  // namespace
+
+void add_save(Command& program) {
+  Command save = program.subcommand("save", "Show a save, or carry one over to another universe or release");
+  Command inspect = save.subcommand("inspect", "Show a save of any world stamp, and whether it loads here");
+  declare_save(inspect, inspect_save);
+  Command migrate = save.subcommand("migrate", "Write a save anew for this universe, and report what changed");
+  migrate.option("-o,--output", declare_save(migrate, migrate_save_file)->output, "The new save")
+      .value_name("FILE")
+      .required();
+}
+
+}  // namespace orrery::cli

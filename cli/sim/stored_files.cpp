@@ -1,0 +1,63 @@
+#include "cli/sim/stored_files.h"
+
+#include <filesystem>
+
+#include "formats/text_file.h"
+#include "procedural/base/text.h"
+#include "sim/replay/replay.h"
+#include "sim/replay/save.h"
+
+namespace orrery::cli {
+namespace {
+
+Result<sim::World> with_advice(Result<sim::World> world, const std::string& path, std::string_view command) {
+  if (world) return world;
+  Error error = in_file(path, world.error());
+  if (error.code == ErrorCode::stale_stamp)
+    error.message += ". Name its universe with --seed, --catalog and --universe, or carry it over with 'orrery " +
+                     std::string(command) + " migrate'";
+  return error;
+}
+
+}  // namespace
+
+Error in_file(const std::string& path, const Error& error) {
+  return {error.code, (path == "-" ? "standard input" : in_quotes(path, 400)) + ": " + error.message};
+}
+
+Result<sim::TextSource> open_lines(const std::string& path) {
+  const Result<std::shared_ptr<TextStream>> stream = TextStream::open(path);
+  if (!stream) return stream.error();
+  return sim::TextSource([stream = *stream] { return stream->next(); });
+}
+
+Result<sim::LogReader> open_log(const std::string& path) {
+  Result<sim::TextSource> lines = open_lines(path);
+  if (!lines) return lines.error();
+  Result<sim::LogReader> log = sim::LogReader::open(*std::move(lines));
+  if (!log) return in_file(path, log.error());
+  return log;
+}
+
+Result<std::string> read_save_text(const std::string& path) { return read_text_file(path, sim::kMaxSaveBytes); }
+
+Result<sim::World> load_save_file(std::shared_ptr<const Universe> universe, const std::string& path) {
+  const Result<std::string> text = read_save_text(path);
+  if (!text) return text.error();
+  return with_advice(sim::load_save(std::move(universe), *text), path, "save");
+}
+
+Result<sim::World> start_of_log(std::shared_ptr<const Universe> universe, const std::string& path,
+                                const sim::LogHeader& header) {
+  return with_advice(sim::start_of(std::move(universe), header), path, "sim");
+}
+
+bool same_file(const std::string& first, const std::string& second) {
+  namespace fs = std::filesystem;
+  std::error_code fault;
+  if (fs::exists(first, fault)) return fs::is_regular_file(first, fault) && fs::equivalent(first, second, fault);
+  return fs::weakly_canonical(fs::absolute(first, fault), fault) ==
+         fs::weakly_canonical(fs::absolute(second, fault), fault);
+}
+
+}  // namespace orrery::cli

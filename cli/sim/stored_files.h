@@ -1,0 +1,24 @@
+// Opens saves and logs. Every error starts with the file's name.
+#pragma once
+
+#include <string>
+
+#include "sim/replay/log.h"
+
+namespace orrery::cli {
+
+Error in_file(const std::string& path, const Error& error);
+
+Result<sim::TextSource> open_lines(const std::string& path);
+Result<sim::LogReader> open_log(const std::string& path);
+Result<std::string> read_save_text(const std::string& path);
+
+// Both refuse another world stamp, and say how to migrate.
+Result<sim::World> load_save_file(std::shared_ptr<const Universe> universe, const std::string& path);
+Result<sim::World> start_of_log(std::shared_ptr<const Universe> universe, const std::string& path,
+                                const sim::LogHeader& header);
+
+// Whether two paths lead to one regular file, which need not exist yet.
+bool same_file(const std::string& first, const std::string& second);
+
+}  // namespace orrery::cli

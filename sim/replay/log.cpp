@@ -1,0 +1,105 @@
+#include "sim/replay/log.h"
+
+#include "sim/replay/save.h"
+
+namespace orrery::sim {
+namespace {
+
+Result<Checkpoint> read_checkpoint(const Json& json) {
+  const Result<Tick> tick = read_stored_tick(json, "tick");
+  if (!tick) return tick.error();
+  const std::string* hash = as_sha256(json["hash"]);
+  if (hash == nullptr) return Error{ErrorCode::bad_message, "hash: it must be 64 hex digits"};
+  if (json["following"].is_null()) return Checkpoint{*tick, *hash};
+  const std::string* following = json["following"].as_string();
+  if (following == nullptr || !is_hex(*following) || following->size() % kShortHashDigits != 0)
+    return Error{ErrorCode::bad_message, "following: it must be 4 hex digits for each tick"};
+  return Checkpoint{*tick, *hash, *following};
+}
+
+template <typename Content>
+Result<LogEntry> entry_of(std::size_t line, Result<Content> content) {
+  if (!content) return on_line(line, content.error());
+  const Tick tick = content->tick;
+  return LogEntry{line, tick, *std::move(content)};
+}
+
+bool has_type(const Json& json, std::string_view type) {
+  const std::string* text = json["type"].as_string();
+  return text != nullptr && *text == type;
+}
+
+}  // namespace
+
+std::string header_line(const World& start) {
+  const bool fresh = start.now() == 0 && start.entities().empty() && start.state().taken.empty();
+  return stamped_opening("header", kLogVersion, start.universe()) + (fresh ? "" : R"(,"state":)" + start.state_text()) +
+         "}";
+}
+
+std::string checkpoint_line(const Checkpoint& checkpoint) {
+  return R"({"tick":)" + std::to_string(checkpoint.tick) + R"(,"type":"hash","hash":")" + checkpoint.hash +
+         (checkpoint.following.empty() ? "" : R"(","following":")" + checkpoint.following) + R"("})";
+}
+
+Result<Tick> read_stored_tick(const Json& object, std::string_view key) {
+  const double* tick = object[key].as_number();
+  if (tick != nullptr && *tick >= 0 && *tick <= static_cast<double>(kMaxTick) && *tick == math::floor(*tick))
+    return static_cast<Tick>(*tick);
+  return Error{ErrorCode::bad_message,
+               std::string(key) + ": it must be a whole number from 0 to " + std::to_string(kMaxTick)};
+}
+
+Result<LogReader> LogReader::open(TextSource source) {
+  LogReader reader(std::move(source));
+  Result<std::optional<Json>> first = reader.lines_.next(kMaxSaveBytes);  // A header may hold a whole state.
+  if (first && *first && has_type(**first, "save"))
+    return Error{ErrorCode::bad_message, "it is a save, and no log of intents"};
+  if (first && *first && has_type(**first, "header")) {
+    if (const Failure failure = reader.read_header(**first)) return on_line(reader.lines_.line(), *failure);
+    first = reader.lines_.next();
+  }
+  if (const Failure failure = reader.hold(first)) return *failure;
+  return reader;
+}
+
+Result<LogEntry> LogReader::pop() {
+  LogEntry entry = *std::move(ahead_);
+  if (const Failure failure = hold(lines_.next())) return *failure;
+  return entry;
+}
+
+Failure LogReader::read_header(const Json& json) {
+  if (!json["version"].is_null()) {
+    if (const Result<int> version = read_format_version(json, kLogVersion, "log"); !version) return version.error();
+  }
+  Result<StoredStamp> stamp = read_stored_stamp(json, "log");
+  if (!stamp) return stamp.error();
+  header_ = {*std::move(stamp), json["state"]};
+  if (header_.state.is_null()) return std::nullopt;
+  const Result<Tick> start = read_stored_tick(header_.state, "tick");
+  if (!start) return Error{ErrorCode::bad_message, "state." + start.error().message};
+  latest_tick_ = *start;
+  return std::nullopt;
+}
+
+Failure LogReader::hold(const Result<std::optional<Json>>& line) {
+  ahead_.reset();
+  if (!line) return line.error();
+  if (!*line) return std::nullopt;
+  const Json& json = **line;
+  const std::size_t number = lines_.line();
+  if (has_type(json, "header")) return on_line(number, {ErrorCode::bad_message, "a header must be the first line"});
+  Result<LogEntry> entry =
+      has_type(json, "hash") ? entry_of(number, read_checkpoint(json)) : entry_of(number, read_intent(json));
+  if (!entry) return entry.error();
+  if (entry->tick < latest_tick_) {
+    return on_line(number, {ErrorCode::bad_message, "tick " + std::to_string(entry->tick) + " comes after tick " +
+                                                        std::to_string(latest_tick_) + "; ticks must be in order"});
+  }
+  latest_tick_ = entry->tick;
+  ahead_ = *std::move(entry);
+  return std::nullopt;
+}
+
+}  // namespace orrery::sim

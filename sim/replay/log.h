@@ -1,0 +1,65 @@
+// An intent log: JSON Lines of an optional header, then intents and hashes in order of tick.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "sim/replay/json_lines.h"
+#include "sim/replay/stored_stamp.h"
+#include "sim/world.h"
+
+namespace orrery::sim {
+
+inline constexpr int kLogVersion = 1;
+inline constexpr std::size_t kShortHashDigits = 4;
+
+struct LogHeader {
+  StoredStamp stamp;
+  Json state;  // Where the log starts. Null for an empty world at tick 0.
+};
+
+// The state's hash at a tick, before that tick's intents.
+struct Checkpoint {
+  Tick tick = 0;
+  std::string hash;
+  // The first kShortHashDigits of the hash of each tick that follows, which find the very tick where a replay strays.
+  std::string following = {};
+};
+
+// Lines come without their newline. An intent's is `intent_text`.
+std::string header_line(const World& start);
+std::string checkpoint_line(const Checkpoint& checkpoint);
+
+struct LogEntry {
+  std::size_t line = 0;
+  Tick tick = 0;
+  std::variant<Intent, Checkpoint> content;
+};
+
+// Every error names its line.
+class LogReader {
+ public:
+  static Result<LogReader> open(TextSource source);
+
+  const LogHeader& header() const { return header_; }
+  // The entry that `pop` would give; null at the end.
+  const LogEntry* peek() const { return ahead_ ? &*ahead_ : nullptr; }
+  Result<LogEntry> pop();
+
+ private:
+  explicit LogReader(TextSource source) : lines_(std::move(source)) {}
+  Failure read_header(const Json& json);
+  Failure hold(const Result<std::optional<Json>>& line);
+
+  JsonLines lines_;
+  LogHeader header_;
+  std::optional<LogEntry> ahead_;
+  Tick latest_tick_ = 0;
+};
+
+// A whole number from 0 to kMaxTick, which may be written as 64.0.
+Result<Tick> read_stored_tick(const Json& object, std::string_view key);
+
+}  // namespace orrery::sim

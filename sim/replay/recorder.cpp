@@ -1,0 +1,51 @@
+#include "sim/replay/recorder.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace orrery::sim {
+
+Failure Recorder::look(const World& world) {
+  const Tick seen = std::exchange(now_, world.now());
+  if (!checkpoint_) {
+    checkpoint_ = {now_, world.hash()};
+    last_intent_ = now_;
+    return sink_(header_line(world) + "\n");
+  }
+  if (now_ - checkpoint_->tick >= kTicksPerSecond) return start_span(world);
+  if (every_ == HashEvery::second) return std::nullopt;
+  if (now_ != seen + 1) return start_span(world);
+  checkpoint_->following += world.hash().substr(0, kShortHashDigits);
+  checkpoint_written_ = false;
+  return std::nullopt;
+}
+
+Tick Recorder::next_look() const {
+  const Tick idle = now_ - last_intent_;
+  if (idle >= kCloselyHashedTicks) return std::min(now_ + idle, kMaxTick);
+  return every_ == HashEvery::tick ? now_ + 1 : checkpoint_->tick + kTicksPerSecond;
+}
+
+void Recorder::note(std::span<const Intent> accepted) {
+  for (const Intent& intent : accepted) intents_ += intent_text(intent) + "\n";
+  if (!accepted.empty()) last_intent_ = now_;
+}
+
+Failure Recorder::flush(const World& world) {
+  if (Failure failure = checkpoint_->tick < world.now() ? start_span(world) : Failure()) return failure;
+  return write_held();
+}
+
+Failure Recorder::write_held() {
+  const std::string line = std::exchange(checkpoint_written_, true) ? "" : checkpoint_line(*checkpoint_) + "\n";
+  return sink_(line + std::exchange(intents_, {}));
+}
+
+Failure Recorder::start_span(const World& world) {
+  Failure failure = write_held();
+  checkpoint_ = {world.now(), world.hash()};
+  checkpoint_written_ = false;
+  return failure;
+}
+
+}  // namespace orrery::sim

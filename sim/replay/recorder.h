@@ -1,0 +1,48 @@
+// Writes what it watches as a log that replays by itself, with its stamp and with hashes along the way.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/replay/ensemble.h"
+#include "sim/replay/log.h"
+
+namespace orrery::sim {
+
+// Either writes a full hash each second. `tick` adds a short one for each tick between.
+enum class HashEvery : std::uint8_t { tick, second };
+
+// This long after the last intent, the gaps between hashes start to double, so a year's coast takes a few lines.
+inline constexpr Tick kCloselyHashedTicks = 1 << 16;
+
+class Recorder : public Watcher {
+ public:
+  using Sink = std::function<Failure(std::string_view lines)>;
+
+  Recorder(Sink sink, HashEvery every) : sink_(std::move(sink)), every_(every) {}
+
+  Failure look(const World& world) override;
+  Tick next_look() const override;
+  void note(std::span<const Intent> accepted) override;
+
+  // Writes all that it holds, and the hash of the world, which it must have seen as it is. It may then go on.
+  Failure flush(const World& world);
+
+ private:
+  Failure write_held();
+  Failure start_span(const World& world);
+
+  Sink sink_;
+  HashEvery every_;
+  Tick now_ = 0;
+  Tick last_intent_ = 0;
+  // A hash's line comes before the intents that follow it, and is complete only after them, so both are held.
+  std::optional<Checkpoint> checkpoint_;
+  bool checkpoint_written_ = false;
+  std::string intents_;
+};
+
+}  // namespace orrery::sim

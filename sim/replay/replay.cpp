@@ -1,0 +1,89 @@
+#include "sim/replay/replay.h"
+
+#include <utility>
+
+namespace orrery::sim {
+namespace {
+
+Tick last_tick_of(const Checkpoint& checkpoint) {
+  return checkpoint.tick + static_cast<Tick>(checkpoint.following.size() / kShortHashDigits);
+}
+
+}  // namespace
+
+Failure Replay::look(const World& world) {
+  if (failed_) return std::nullopt;
+  now_ = world.now();
+  Failure failure = check_following(world);
+  if (!failure) failure = take_entries(world);
+  failed_ = failure.has_value();
+  if (failed_) due_.clear();
+  return failure;
+}
+
+Tick Replay::next_look() const {
+  if (failed_) return kMaxTick;
+  if (now_ < last_tick_of(checkpoint_)) return now_ + 1;
+  return log_.peek() != nullptr ? log_.peek()->tick : kMaxTick;
+}
+
+std::vector<Intent> Replay::act(const World& /*world*/) { return std::exchange(due_, {}); }
+
+Failure Replay::check_rest() {
+  while (log_.peek() != nullptr) {
+    if (const Result<LogEntry> entry = log_.pop(); !entry) return entry.error();
+  }
+  return std::nullopt;
+}
+
+Failure Replay::take_entries(const World& world) {
+  Batch batch(world);
+  while (log_.peek() != nullptr && log_.peek()->tick <= now_) {
+    Result<LogEntry> entry = log_.pop();
+    if (!entry) return entry.error();
+    if (Checkpoint* checkpoint = std::get_if<Checkpoint>(&entry->content)) {
+      if (!options_.check_hashes) continue;
+      checkpoint_ = std::move(*checkpoint);
+      checkpoint_line_ = entry->line;
+      if (Failure failure = entry->tick == now_ ? compare(world, checkpoint_.hash, entry->line) : Failure())
+        return failure;
+    } else if (entry->tick == now_) {
+      const Failure refusal = batch.add(*std::get_if<Intent>(&entry->content));
+      if (refusal && !options_.on_refused) return on_line(entry->line, *refusal);
+      if (refusal) options_.on_refused(on_line(entry->line, *refusal));
+    }
+  }
+  due_ = batch.intents();
+  return std::nullopt;
+}
+
+Failure Replay::check_following(const World& world) {
+  if (now_ <= checkpoint_.tick || now_ > last_tick_of(checkpoint_)) return std::nullopt;
+  const std::size_t offset = static_cast<std::size_t>(now_ - checkpoint_.tick - 1) * kShortHashDigits;
+  return compare(world, std::string_view(checkpoint_.following).substr(offset, kShortHashDigits), checkpoint_line_);
+}
+
+Failure Replay::compare(const World& world, std::string_view recorded, std::size_t line) {
+  const std::string hash = world.hash();
+  if (hash.starts_with(recorded)) {
+    if (std::exchange(agreed_, now_) != now_) ++hashes_checked_;
+    return std::nullopt;
+  }
+  const std::string before = !agreed_ || *agreed_ >= now_ - 1
+                                 ? ""
+                                 : "; the recording has no hash between it and tick " + std::to_string(*agreed_);
+  return on_line(line,
+                 {ErrorCode::bad_message, "the first tick that differs is " + std::to_string(now_) + ": its hash is " +
+                                              hash + ", and the recording has " + std::string(recorded) +
+                                              (recorded.size() < hash.size() ? "…" : "") + before});
+}
+
+Result<World> start_of(std::shared_ptr<const Universe> universe, const LogHeader& header) {
+  if (const Failure failure = check_stored_stamp(header.stamp, *universe, "log")) return *failure;
+  if (header.state.is_null()) return World(std::move(universe));
+  Result<World> world = World::restore(std::move(universe), header.state);
+  if (!world) return Error{world.error().code, "the header's state: " + world.error().message};
+  return world;
+}
+
+}  // namespace orrery::sim

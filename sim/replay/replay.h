@@ -1,0 +1,54 @@
+// Plays a log into a world as it is read, and checks the hashes in it. Add it to an ensemble as actor and as watcher.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sim/replay/ensemble.h"
+#include "sim/replay/log.h"
+
+namespace orrery::sim {
+
+struct ReplayOptions {
+  bool check_hashes = true;
+  // With it, an intent that the world refuses is reported here and left out. Without it, the replay fails.
+  std::function<void(const Error&)> on_refused = {};
+};
+
+class Replay : public Actor, public Watcher {
+ public:
+  // What the log holds before the world's tick is passed over.
+  Replay(LogReader log, ReplayOptions options) : log_(std::move(log)), options_(std::move(options)) {}
+
+  // After a failure it gives nothing more.
+  Failure look(const World& world) override;
+  Tick next_look() const override;
+  std::vector<Intent> act(const World& world) override;
+  Tick wake_tick() const override { return due_.empty() ? next_look() : due_.front().tick; }
+
+  // Every line has had its turn.
+  bool ended() const { return due_.empty() && next_look() == kMaxTick && (failed_ || log_.peek() == nullptr); }
+  std::size_t hashes_checked() const { return hashes_checked_; }
+  // Reads the lines that a run did not reach, for their errors.
+  Failure check_rest();
+
+ private:
+  Failure take_entries(const World& world);
+  Failure check_following(const World& world);
+  Failure compare(const World& world, std::string_view recorded, std::size_t line);
+
+  LogReader log_;
+  ReplayOptions options_;
+  std::vector<Intent> due_;
+  Checkpoint checkpoint_;  // The latest.
+  std::size_t checkpoint_line_ = 0;
+  Tick now_ = 0;
+  std::optional<Tick> agreed_;  // The last tick whose hash was as recorded.
+  std::size_t hashes_checked_ = 0;
+  bool failed_ = false;
+};
+
+// The world in which a log starts. `stale_stamp` where its header names another world stamp.
+Result<World> start_of(std::shared_ptr<const Universe> universe, const LogHeader& header);
+
+}  // namespace orrery::sim

@@ -1,0 +1,97 @@
+#include "sim/replay/save.h"
+
+#include <algorithm>
+#include <array>
+
+#include "procedural/base/sha256.h"
+#include "procedural/base/text.h"
+#include "sim/replay/json_lines.h"
+
+namespace orrery::sim {
+namespace {
+
+constexpr std::array<std::string_view, 6> kSaveKeys = {"hash",    "state",       "type",
+                                                       "version", "world_stamp", "world_stamp_parts"};
+
+Error bad_save(std::string message) { return {ErrorCode::bad_message, std::move(message)}; }
+
+Failure check_save_keys(const Json& stored) {
+  for (const std::string_view key : kSaveKeys) {
+    if (stored[key].is_null()) return bad_save(std::string(key) + ": it is missing, so the save was edited or damaged");
+  }
+  for (const Json::Member& member : *stored.as_object()) {
+    if (std::find(kSaveKeys.begin(), kSaveKeys.end(), member.key) == kSaveKeys.end())
+      return bad_save(in_quotes(member.key) + " is no key of a save, so it was edited or damaged");
+  }
+  return std::nullopt;
+}
+
+// All but the check of the hash.
+Result<Save> parse_save(std::string_view text) {
+  if (text.size() > kMaxSaveBytes)
+    return Error{ErrorCode::too_large, "a save has at most " + std::to_string(kMaxSaveBytes >> 20) + " MiB"};
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const Result<Json> stored = parse_json(text);
+  if (!stored) return bad_save(stored.error().message + "; it is cut short, damaged or no save");
+  if ((*stored)["type"] != Json("save")) return bad_save(R"(type: it is not "save", so this is no save)");
+  const Result<int> version = read_format_version(*stored, kSaveVersion, "save");
+  if (!version) return version.error();
+  if (const Failure failure = check_save_keys(*stored)) return *failure;
+  Result<StoredStamp> stamp = read_stored_stamp(*stored, "save");
+  if (!stamp) return stamp.error();
+  const std::string* hash = as_sha256((*stored)["hash"]);
+  if (hash == nullptr) return bad_save("hash: it must be 64 hex digits");
+  if ((*stored)["state"]["stamp"] != stamp->parts["stamp"])
+    return bad_save("state.stamp: it is not the stamp in world_stamp_parts, so the save was edited or damaged");
+  return Save{*version, *std::move(stamp), *hash, (*stored)["state"]};
+}
+
+Failure check_save_hash(const Save& save) {
+  if (sha256_hex(save.state.canonical()) == save.hash) return std::nullopt;
+  return bad_save("hash: it is not the hash of the field 'state', so the save was edited or damaged");
+}
+
+}  // namespace
+
+std::string save_text(const World& world) {
+  const std::string state = world.state_text();
+  return stamped_opening("save", kSaveVersion, world.universe()) + R"(,"hash":")" + sha256_hex(state) +
+         R"(","state":)" + state + "}\n";
+}
+
+Result<Save> read_save(std::string_view text) {
+  Result<Save> save = parse_save(text);
+  if (const Failure failure = save ? check_save_hash(*save) : Failure()) return *failure;
+  return save;
+}
+
+Result<World> load_save(std::shared_ptr<const Universe> universe, std::string_view text) {
+  const Result<Save> save = parse_save(text);
+  if (!save) return save.error();
+  if (const Failure failure = check_stored_stamp(save->stamp, *universe, "save")) return *failure;
+  // This comes before the hash since it can name the field that is wrong.
+  Result<World> world = World::restore(std::move(universe), save->state);
+  if (const Failure failure = world ? check_save_hash(*save) : Failure()) return *failure;
+  return world;
+}
+
+Result<Transplanted> migrate_save(std::shared_ptr<const Universe> universe, std::string_view text) {
+  const Result<Save> save = read_save(text);
+  if (!save) return save.error();
+  if (check_stored_stamp(save->stamp, *universe, "save")) return transplant(std::move(universe), save->state);
+  Result<World> unchanged = World::restore(std::move(universe), save->state);
+  if (!unchanged) return unchanged.error();
+  return Transplanted{*std::move(unchanged), {}, {}};
+}
+
+Json migration_report(const Transplanted& transplanted) {
+  Json::Array moved;
+  for (const Moved& item : transplanted.moved)
+    moved.push_back(Json::object({{"distance_m", item.distance_m}, {"entity", item.entity}, {"reason", item.reason}}));
+  Json::Array lost;
+  for (const Lost& item : transplanted.lost)
+    lost.push_back(Json::object({{"reason", item.reason}, {"what", item.what}}));
+  return Json::object({{"lost", std::move(lost)}, {"moved", std::move(moved)}});
+}
+
+}  // namespace orrery::sim

@@ -1,0 +1,38 @@
+// A save: one JSON object with its format's version, the world stamp and its parts, the state and the state's hash.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "sim/replay/stored_stamp.h"
+#include "sim/transplant.h"
+
+namespace orrery::sim {
+
+inline constexpr int kSaveVersion = 1;
+// The fullest world that the limits allow fits.
+inline constexpr std::size_t kMaxSaveBytes = 512 << 20;
+
+struct Save {
+  int version = kSaveVersion;
+  StoredStamp stamp;
+  std::string hash;
+  Json state;
+};
+
+// It ends in a newline.
+std::string save_text(const World& world);
+
+// These refuse a save that was cut short or edited. White space and the spelling of numbers may change.
+// Of any world stamp.
+Result<Save> read_save(std::string_view text);
+// `stale_stamp` for another world stamp.
+Result<World> load_save(std::shared_ptr<const Universe> universe, std::string_view text);
+// Carries a save of any world stamp over to this universe's.
+Result<Transplanted> migrate_save(std::shared_ptr<const Universe> universe, std::string_view text);
+
+// {"lost":[{"reason","what"}],"moved":[{"distance_m","entity","reason"}]}
+Json migration_report(const Transplanted& transplanted);
+
+}  // namespace orrery::sim
