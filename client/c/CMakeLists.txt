@@ -1,11 +1,12 @@
 # liborrery: the core behind a C interface, as Orrery::shared, Orrery::static and a WebAssembly module.
-add_library(orrery_c OBJECT bodies.cpp boundary.cpp content.cpp seeds.cpp views.cpp)
+add_library(orrery_c OBJECT
+  bodies.cpp boundary.cpp content.cpp hosted_world.cpp seeds.cpp views.cpp world_stepping.cpp world_storage.cpp)
 orrery_compile_options(orrery_c)
 target_compile_definitions(orrery_c PRIVATE ORRERY_BUILDING_LIBRARY ORRERY_VERSION="${PROJECT_VERSION}")
 set_target_properties(orrery_c PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
 
 # The static library has to stand alone, so both are made of the core's objects and link to no other target.
-set(parts orrery_c orrery_procedural orrery_protocol)
+set(parts orrery_c orrery_driver orrery_procedural orrery_protocol orrery_replay orrery_sim)
 foreach(simd scalar sse4 avx2 avx512 neon wasm)
   if(TARGET orrery_kernel_${simd})
     list(APPEND parts orrery_kernel_${simd})
@@ -18,16 +19,24 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   orrery_undo_host_flags(${parts} orrery_selftest orrery_vectors orrery_sweep)
 endif()
 
+set(fixed_format _ZNSt3__220__d2fixed_buffered_nEPcS0_dj)
+add_library(orrery_wasm_runtime OBJECT EXCLUDE_FROM_ALL wasm_runtime.cpp)
+target_compile_definitions(orrery_wasm_runtime PRIVATE ORRERY_FIXED_FORMAT_SYMBOL="${fixed_format}")
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   # The module of @orrery/client. It exports what the header declares, and the allocator for the caller's buffers.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS orrery.h)
   file(READ orrery.h header)
   string(REGEX MATCHALL "orrery_[a-z0-9_]+\\(" exports "${header}")
   list(TRANSFORM exports REPLACE "(.+)\\(" "LINKER:--export=\\1")
+  # These mostly pass text about, so their size matters more than their speed.
+  foreach(target orrery_c orrery_replay)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Oz>)
+  endforeach()
   add_executable(orrery_wasm)
-  target_link_libraries(orrery_wasm PRIVATE orrery_c orrery_protocol)
+  target_link_libraries(orrery_wasm PRIVATE orrery_c orrery_driver orrery_protocol orrery_replay orrery_wasm_runtime)
   target_link_options(orrery_wasm PRIVATE
-    -mexec-model=reactor ${exports} LINKER:--export=malloc,--export=free,--strip-all)
+    -mexec-model=reactor ${exports} LINKER:--export=malloc,--export=free,--strip-all,--wrap=${fixed_format})
   set_target_properties(orrery_wasm PROPERTIES OUTPUT_NAME orrery SUFFIX .wasm)
   return()
 endif()
@@ -82,5 +91,5 @@ endif()
 if(ORRERY_BUILD_TESTS)
   add_executable(orrery_c_bench EXCLUDE_FROM_ALL bench.cpp)
   orrery_compile_options(orrery_c_bench)
-  target_link_libraries(orrery_c_bench PRIVATE orrery_c orrery_protocol)
+  target_link_libraries(orrery_c_bench PRIVATE orrery_c orrery_driver orrery_protocol orrery_replay)
 endif()

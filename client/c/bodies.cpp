@@ -7,6 +7,7 @@
 #include "procedural/mesh/patch_mesh.h"
 #include "procedural/system/motion.h"
 #include "procedural/terrain/cube_sphere.h"
+#include "sim/surface.h"
 
 using namespace orrery;
 using namespace orrery::c;
@@ -15,6 +16,7 @@ static_assert(ORRERY_MESH_VERTICES == kMeshVertices && ORRERY_MESH_GRID_VERTICES
 static_assert(ORRERY_MESH_INDICES == kMeshIndices && ORRERY_MESH_GRID_INDICES == kMeshGridIndices);
 // Bindings in other languages rely on these.
 static_assert(sizeof(orrery_ground_sample) == 24 && sizeof(orrery_body_state) == 104 && sizeof(orrery_mesh) == 177'832);
+static_assert(sizeof(orrery_ray_hit) == 64);
 
 namespace {
 
@@ -68,6 +70,26 @@ orrery_status orrery_normals(const orrery_universe* universe, const char* body, 
                work);
 }
 
+orrery_status orrery_cast_ray(const orrery_universe* universe, const char* body, const double* from_m,
+                              const double* direction, double max_distance_m, uint32_t flags, orrery_ray_hit* hit) {
+  const auto work = [&]() -> orrery_status {
+    if (flags > ORRERY_RAY_IGNORE_SEA) return fail(ORRERY_BAD_ARGUMENT, "the flags must be 0 or ORRERY_RAY_IGNORE_SEA");
+    if (const Result<Address> address = body_address(body); !address) return fail(address.error());
+    const Result<std::shared_ptr<const sim::Frame>> frame = universe->frames.at(body);
+    if (!frame) return fail(frame.error());
+    const sim::Sea sea = flags == ORRERY_RAY_IGNORE_SEA ? sim::Sea::ignored : sim::Sea::solid;
+    const auto found = (*frame)->surface().cast_ray(vec3_at(from_m), vec3_at(direction), max_distance_m, sea);
+    if (!found) return fail(found.error());
+    const sim::RayHit met = found->value_or(sim::RayHit{});
+    *hit = {met.distance_m, {}, {}, found->has_value(), met.on_sea};
+    store(met.position_m, hit->position_m);
+    store(met.normal, hit->normal);
+    return ORRERY_OK;
+  };
+  return enter({{"universe", universe}, {"body", body}, {"from_m", from_m}, {"direction", direction}, {"hit", hit}},
+               work);
+}
+
 orrery_status orrery_body_state_at(const orrery_universe* universe, const char* body, double time_s,
                                    orrery_body_state* state) {
   return enter({{"universe", universe}, {"body", body}, {"state", state}}, [&]() -> orrery_status {
@@ -78,8 +100,7 @@ orrery_status orrery_body_state_at(const orrery_universe* universe, const char* 
     if (!system) return fail(system.error());
     const Body& found = *(*system)->find(address->body);
     const Motion motion = motion_of(**system, found, time_s);
-    const Quat turn = orientation_of(found, time_s);
-    *state = {{}, {}, {turn.x, turn.y, turn.z, turn.w}, {}};
+    store(orientation_of(found, time_s), state->orientation);
     store(motion.position_m, state->position_m);
     store(motion.velocity_m_s, state->velocity_m_s);
     store(angular_velocity_rad_s(found), state->angular_velocity_rad_s);

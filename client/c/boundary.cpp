@@ -12,9 +12,9 @@ namespace {
 // A fixed array needs no memory when memory has run out, and no destructor after the library is unloaded.
 thread_local std::array<char, 1024> last_message;
 
-constexpr std::array<const char*, ORRERY_INTERNAL + 1> kStatusNames = {
-    "ok",         "bad_argument", "short_buffer", "bad_address",   "not_found",
-    "no_surface", "stale_stamp",  "too_large",    "out_of_memory", "internal"};
+constexpr std::array<const char*, ORRERY_PLAY_FAILED + 1> kStatusNames = {
+    "ok",          "bad_argument", "short_buffer",  "bad_address", "not_found",  "no_surface",
+    "stale_stamp", "too_large",    "out_of_memory", "internal",    "play_failed"};
 
 }  // namespace
 
@@ -28,7 +28,7 @@ orrery_status fail(orrery_status status, std::string_view message) {
 
 orrery_status fail(const Error& error) {
   if (error.code == ErrorCode::bad_message) return fail(ORRERY_BAD_ARGUMENT, error.message);
-  const auto named = std::find(kStatusNames.begin(), kStatusNames.end() - 1, name_of(error.code));
+  const auto named = std::find(kStatusNames.begin(), kStatusNames.begin() + ORRERY_INTERNAL, name_of(error.code));
   return fail(static_cast<orrery_status>(named - kStatusNames.begin()), error.message);
 }
 
@@ -75,7 +75,7 @@ Result<std::shared_ptr<const Terrain>> terrain_of(const orrery_universe& univers
 const char* orrery_error_message() { return orrery::c::last_message.data(); }
 
 const char* orrery_status_name(orrery_status status) {
-  return status >= ORRERY_OK && status <= ORRERY_INTERNAL ? orrery::c::kStatusNames[status] : "unknown";
+  return status >= ORRERY_OK && status <= ORRERY_PLAY_FAILED ? orrery::c::kStatusNames[status] : "unknown";
 }
 
 const char* orrery_version() { return ORRERY_VERSION; }

@@ -10,9 +10,11 @@
 #include "client/c/float_environment.h"
 #include "client/c/orrery.h"
 #include "procedural/universe.h"
+#include "sim/frame.h"
 
 struct orrery_universe {
   std::shared_ptr<const orrery::Universe> core;
+  orrery::sim::Frames frames{core};
 };
 
 namespace orrery::c {
@@ -41,6 +43,10 @@ inline void store(Vec3 value, double* parts) {
   parts[0] = value.x;
   parts[1] = value.y;
   parts[2] = value.z;
+}
+inline void store(Quat value, double* parts) {
+  store(Vec3{value.x, value.y, value.z}, parts);
+  parts[3] = value.w;
 }
 
 // Kept out of line, so that the compiler cannot move arithmetic across the change of float environment.

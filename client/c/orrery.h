@@ -1,4 +1,5 @@
-/* liborrery: Orrery's generator, for any language that can call C. It gives the same bytes as the server.
+/* liborrery: Orrery's generator and simulation, for any language that can call C. It gives the same bytes and hashes
+ * as the server.
  *
  * Errors   A function that can fail returns an orrery_status, and orrery_error_message() then says why. Its outputs
  *          hold nothing of use, unless noted. A null pointer is ORRERY_BAD_ARGUMENT. No exception leaves the library.
@@ -6,8 +7,8 @@
  *          function stores it in `*size` or `*count`, also when it returns ORRERY_SHORT_BUFFER. To ask for the size
  *          alone, pass NULL and a capacity of 0.
  * Text     Is UTF-8. An address ends in a NUL. Other text comes with its size, and results get no NUL.
- * Threads  Any number of threads may use one universe at once, until orrery_universe_destroy. A stream belongs to one
- *          thread at a time. The library starts no thread and opens no file.
+ * Threads  Any number of threads may use one universe at once, until orrery_universe_destroy. A stream or a world
+ *          belongs to one thread at a time. The library starts no thread and opens no file.
  * Floats   Each call sets the default rounding mode, turns off flush-to-zero and traps, and puts yours back.
  * Axes     Are right-handed with +Y north. A body's axes turn with it.
  */
@@ -39,10 +40,11 @@ enum {
   ORRERY_BAD_ADDRESS = 3,
   ORRERY_NOT_FOUND = 4,
   ORRERY_NO_SURFACE = 5,  /* The body is a giant planet. */
-  ORRERY_STALE_STAMP = 6, /* A published universe was altered, or needs another release. */
+  ORRERY_STALE_STAMP = 6, /* It is from another universe or release. The message says which part differs. */
   ORRERY_TOO_LARGE = 7,
   ORRERY_OUT_OF_MEMORY = 8, /* The call may have leaked. Destroy the universe, and make no other use of it. */
-  ORRERY_INTERNAL = 9
+  ORRERY_INTERNAL = 9,
+  ORRERY_PLAY_FAILED = 10 /* A log strayed or is damaged, or a bot gave up. The world has moved, and can go on. */
 };
 
 /* Why this thread's last failed call failed. The text lasts until its next failure. */
@@ -95,6 +97,23 @@ ORRERY_API orrery_status orrery_sample(const orrery_universe* universe, const ch
 /* The ground's unit normals there, as x, y, z, measured across `baseline_m`. Half a metre suits a walker. */
 ORRERY_API orrery_status orrery_normals(const orrery_universe* universe, const char* body, const double* directions,
                                         size_t count, double baseline_m, double* normals);
+
+/* In the body's axes. */
+typedef struct orrery_ray_hit {
+  double distance_m;
+  double position_m[3];
+  double normal[3];
+  int32_t hit; /* If 0, the rest is 0 too. */
+  int32_t on_sea;
+} orrery_ray_hit;
+
+/* A flag: see through the sea to its floor. */
+#define ORRERY_RAY_IGNORE_SEA 1u
+
+/* Where a ray first meets the surface that ships meet. `from_m` and `direction` are x, y, z. */
+ORRERY_API orrery_status orrery_cast_ray(const orrery_universe* universe, const char* body, const double* from_m,
+                                         const double* direction, double max_distance_m, uint32_t flags,
+                                         orrery_ray_hit* hit);
 
 /* In the system's axes, from the centre of mass of its stars. */
 typedef struct orrery_body_state {
@@ -179,6 +198,82 @@ ORRERY_API orrery_status orrery_space_view_init(orrery_space_view* view);
 /* The nearest first. */
 ORRERY_API orrery_status orrery_select_cells(const orrery_space_view* view, orrery_cell* cells, size_t capacity,
                                              size_t* count, int32_t* complete);
+
+/* ---- Worlds: the simulation, at 64 ticks a second. Intents, states, saves and logs are JSON text. ---- */
+
+typedef struct orrery_world orrery_world;
+
+/* As orrery_stamp, with the simulation's versions too. Worlds with one world stamp replay each other's logs exactly. */
+ORRERY_API orrery_status orrery_world_stamp(const orrery_universe* universe, char* stamp, size_t capacity);
+
+/* Each makes a world, which may outlive its universe. On failure `*world` is NULL. This one is empty, at tick 0. */
+ORRERY_API orrery_status orrery_world_create(const orrery_universe* universe, orrery_world** world);
+ORRERY_API orrery_status orrery_world_load(const orrery_universe* universe, const char* save, size_t save_size,
+                                           orrery_world** world);
+/* From a save of any world stamp, with what stood on the ground put back on it. `report` gets JSON of what moved and
+ * what no longer exists. */
+ORRERY_API orrery_status orrery_world_migrate(const orrery_universe* universe, const char* save, size_t save_size,
+                                              orrery_world** world, char* report, size_t capacity, size_t* size);
+/* From what orrery_world_state gave, such as a room's snapshot. */
+ORRERY_API orrery_status orrery_world_from_state(const orrery_universe* universe, const char* state, size_t state_size,
+                                                 orrery_world** world);
+/* At a log's start. As it ticks, it plays the log's intents and checks its hashes. */
+ORRERY_API orrery_status orrery_world_from_log(const orrery_universe* universe, const char* log, size_t log_size,
+                                               orrery_world** world);
+/* Accepts NULL. */
+ORRERY_API void orrery_world_destroy(orrery_world* world);
+
+/* Keeps one intent, or an array of them, for the next step. "tick" may be left out. If one is refused, none is kept. */
+ORRERY_API orrery_status orrery_world_send(orrery_world* world, const char* intents, size_t intents_size);
+/* Sends the intents, of which there may be none (NULL, 0), and steps once. If one is refused, nothing changes. */
+ORRERY_API orrery_status orrery_world_tick(orrery_world* world, const char* intents, size_t intents_size);
+/* Steps up to a tick. What coasts or rests is skipped over, with the same result. */
+ORRERY_API orrery_status orrery_world_advance(orrery_world* world, int64_t tick);
+/* For a game loop: runs the ticks that `elapsed_s` of wall time bring due at `warp` times real time, from 0 to 1e9.
+ * Time past 0.25 s or 4,096 steps in one call is dropped. Pass `*fraction` to orrery_world_poses. */
+ORRERY_API orrery_status orrery_world_run_frame(orrery_world* world, double elapsed_s, double warp, double* fraction);
+
+typedef struct orrery_world_progress {
+  int64_t tick;
+  int32_t bots;    /* At work or waiting. A tour is one. */
+  int32_t playing; /* 1 while a log has more to play. */
+} orrery_world_progress;
+
+ORRERY_API orrery_status orrery_world_progress_of(const orrery_world* world, orrery_world_progress* progress);
+/* The state's canonical JSON, and its SHA-256 in ORRERY_STAMP_SIZE characters. */
+ORRERY_API orrery_status orrery_world_state(const orrery_world* world, char* buffer, size_t capacity, size_t* size);
+ORRERY_API orrery_status orrery_world_hash(const orrery_world* world, char* hash, size_t capacity);
+/* It holds the state, and no bot, log or intent that is not yet stepped. */
+ORRERY_API orrery_status orrery_world_save(const orrery_world* world, char* buffer, size_t capacity, size_t* size);
+
+/* An entity between two ticks, for drawing. Its own axes are +Z forward and +Y up. */
+typedef struct orrery_pose {
+  char entity[72]; /* Both end in a NUL. */
+  char frame[264];
+  double position_m[3]; /* These three are in the frame's axes, which do not turn. */
+  double velocity_m_s[3];
+  double orientation[4];
+  double ground_position_m[3]; /* These two are in the body's axes, as its patches are. */
+  double ground_orientation[4];
+  int32_t landed;
+  int32_t crashed;
+} orrery_pose;
+
+/* In order of id. `fraction` runs from 0, the tick before, to 1, this one. Draw the bodies at `*time_s`. */
+ORRERY_API orrery_status orrery_world_poses(orrery_world* world, double fraction, double* time_s, orrery_pose* poses,
+                                            size_t capacity, size_t* count);
+
+/* A bot such as {"type":"land","entity":"ship.ada"}, or a tour's text. One entity's bots take turns. */
+ORRERY_API orrery_status orrery_world_add_bot(orrery_world* world, const char* bot, size_t bot_size);
+ORRERY_API orrery_status orrery_world_add_tour(orrery_world* world, const char* tour, size_t tour_size);
+ORRERY_API orrery_status orrery_world_remove_bots(orrery_world* world);
+
+enum { ORRERY_RECORD_OFF = 0, ORRERY_RECORD_HASHING_TICKS = 1, ORRERY_RECORD_HASHING_SECONDS = 2 };
+
+/* Starts a new log from this tick, or stops. What was not yet taken is dropped. */
+ORRERY_API orrery_status orrery_world_record(orrery_world* world, int32_t how);
+/* The lines recorded since the last call that succeeded, to be appended to a file. Up to 256 MiB can wait. */
+ORRERY_API orrery_status orrery_world_take_log(orrery_world* world, char* buffer, size_t capacity, size_t* size);
 
 /* ---- Address seeds: 128 bits, which seed everything in the universe ---- */
 

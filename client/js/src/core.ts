@@ -3,12 +3,13 @@ import { asOrreryError, type ErrorCode, OrreryError } from './errors.js';
 import { readBytes } from './host.js';
 import { PATCH_BYTES } from './patch.js';
 
-type CFunction = (...args: number[]) => number;
+type CFunction = (...args: (number | bigint)[]) => number;
 type Exports = Record<`orrery_${string}` | 'malloc' | 'free' | '_initialize', CFunction> & {
   memory: WebAssembly.Memory;
 };
 
 const SHORT_BUFFER = 2;
+const HASH_SIZE = 65;
 const MAX_BUFFER_BYTES = 2 ** 30;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -106,8 +107,8 @@ export class Core {
   }
 
   /** Calls `orrery_NAME`, and throws its error. */
-  call(name: string, ...args: number[]): void {
-    this.#check(this.#exports[`orrery_${name}`](...args));
+  call(name: string, ...args: (number | bigint)[]): void {
+    this.#check(this.#exports[`orrery_${name}`](...args) ?? 0);
   }
 
   /** For a function whose last arguments are a buffer, its capacity and the result's size. */
@@ -119,6 +120,25 @@ export class Core {
       if (status === SHORT_BUFFER) continue;
       this.#check(status);
       return this.copyOut(buffer, this.u32At(size));
+    }
+  }
+
+  /** For a function whose last arguments are room for a SHA-256 in hex, and its capacity. */
+  callForHash(name: string, ...args: number[]): string {
+    const text = this.allocate(HASH_SIZE);
+    this.call(name, ...args, text, HASH_SIZE);
+    return this.textAt(text);
+  }
+
+  /** For a function whose last arguments are an array of structs, its capacity and their count. */
+  callForStructs<Item>(name: string, args: number[], bytesEach: number, read: (pointer: number) => Item): Item[] {
+    const count = this.allocate(4);
+    for (let capacity = 256; ; capacity = this.u32At(count)) {
+      const list = this.allocate(capacity * bytesEach);
+      const status = this.#exports[`orrery_${name}`](...args, list, capacity, count);
+      if (status === SHORT_BUFFER) continue;
+      this.#check(status);
+      return Array.from({ length: this.u32At(count) }, (_, i) => read(list + i * bytesEach));
     }
   }
 

@@ -15,6 +15,7 @@ export type ErrorCode =
   | 'internal'
   | 'bad_argument'
   | 'disposed'
+  | 'play_failed'
   | 'unreachable';
 
 /** Act on `code`, and show `message` to a person. */

@@ -1,10 +1,13 @@
 export { Client, type ClientOptions, type ServerUniverse } from './client.js';
 export { loadCore } from './core.js';
 export { type ErrorCode, OrreryError } from './errors.js';
+export type { BotOrder, Intent, Placement } from './intents.js';
 export { PATCH_BYTES, type Patch, readPatch } from './patch.js';
 export { type PoolOptions, WorkerPool } from './pool.js';
 export type { RequestOptions } from './requests.js';
 export { type Mode, PatchSource, type SourceOptions } from './source.js';
-export type { BodyState, GroundSample, GroundView, Mesh, Selection, SpaceView, Vec3 } from './structs.js';
-export { type MeshOptions, Universe, type UniverseInputs } from './universe.js';
+export type { BodyState, GroundSample, GroundView, Mesh, Quat, RayHit, Selection, SpaceView, Vec3 } from './structs.js';
+export { type MeshOptions, type RayOptions, Universe, type UniverseInputs } from './universe.js';
 export type { Camera, View, ViewEvents } from './views.js';
+export { type Migration, type Scene, World } from './world.js';
+export type { EntityState, Pose, WorldState } from './world_state.js';

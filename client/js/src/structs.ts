@@ -2,6 +2,8 @@
 import { checkWhole, OrreryError } from './errors.js';
 
 export type Vec3 = readonly [number, number, number];
+/** x, y, z, w. */
+export type Quat = readonly [number, number, number, number];
 
 export interface GroundSample {
   /** From the body's centre to the ground. */
@@ -14,12 +16,20 @@ export interface GroundSample {
   color: Vec3;
 }
 
+/** In the body's axes. */
+export interface RayHit {
+  distance_m: number;
+  position_m: Vec3;
+  normal: Vec3;
+  on_sea: boolean;
+}
+
 /** In the system's axes, from the centre of mass of its stars. */
 export interface BodyState {
   position_m: Vec3;
   velocity_m_s: Vec3;
-  /** x, y, z, w. Takes the body's axes to the system's. */
-  orientation: readonly [number, number, number, number];
+  /** Takes the body's axes to the system's. */
+  orientation: Quat;
   angular_velocity_rad_s: Vec3;
 }
 
@@ -64,6 +74,7 @@ export interface Selection {
 }
 
 export const SAMPLE_BYTES = 24;
+export const RAY_HIT_BYTES = 64;
 export const BODY_STATE_BYTES = 104;
 export const MESH_BYTES = 177_832;
 const MESH_VERTICES = 4485;
@@ -115,6 +126,22 @@ export function vec3At(memory: ArrayBuffer, pointer: number): Vec3 {
   return [x, y, z];
 }
 
+export function quatAt(memory: ArrayBuffer, pointer: number): Quat {
+  const [x, y, z, w] = new Float64Array(memory, pointer, 4);
+  return [x, y, z, w];
+}
+
+export function rayHitAt(memory: ArrayBuffer, pointer: number): RayHit | undefined {
+  const [hit, onSea] = new Int32Array(memory, pointer + 56, 2);
+  if (hit === 0) return undefined;
+  return {
+    distance_m: new DataView(memory).getFloat64(pointer, true),
+    position_m: vec3At(memory, pointer + 8),
+    normal: vec3At(memory, pointer + 32),
+    on_sea: onSea !== 0,
+  };
+}
+
 export function sampleAt(memory: ArrayBuffer, pointer: number): GroundSample {
   const struct = new DataView(memory, pointer);
   const [red, green, blue] = new Uint8Array(memory, pointer + 20, 3);
@@ -127,11 +154,10 @@ export function sampleAt(memory: ArrayBuffer, pointer: number): GroundSample {
 }
 
 export function bodyStateAt(memory: ArrayBuffer, pointer: number): BodyState {
-  const [x, y, z, w] = new Float64Array(memory, pointer + 48, 4);
   return {
     position_m: vec3At(memory, pointer),
     velocity_m_s: vec3At(memory, pointer + 24),
-    orientation: [x, y, z, w],
+    orientation: quatAt(memory, pointer + 48),
     angular_velocity_rad_s: vec3At(memory, pointer + 80),
   };
 }

@@ -2,7 +2,7 @@ import { Core } from './core.js';
 import { checkAddress, checkText, disposedError, OrreryError } from './errors.js';
 import { isPatchAddress } from './patch.js';
 import * as structs from './structs.js';
-import type { BodyState, GroundSample, GroundView, Mesh, Selection, SpaceView, Vec3 } from './structs.js';
+import type { BodyState, GroundSample, GroundView, Mesh, RayHit, Selection, SpaceView, Vec3 } from './structs.js';
 
 /** One of the two. With neither, the seed is `orrery`. */
 export interface UniverseInputs {
@@ -18,14 +18,30 @@ export interface MeshOptions {
   flooded?: boolean;
 }
 
-const STAMP_SIZE = 65;
+export interface RayOptions {
+  /** A million kilometres by default. */
+  max_distance_m?: number;
+  /** Sees through the sea to its floor. */
+  ignoreSea?: boolean;
+}
+
 const MAX_SELECTED = 16_384;
+
+/** For the rest of this package. */
+export let withinUniverse: <T>(universe: Universe, work: (core: Core, handle: number) => T) => T;
 
 /** The generator, on this thread. Each has its own WebAssembly memory, which goes when it does. */
 export class Universe {
   #stamp: string | undefined;
   #core: Core | undefined;
   readonly #handle: number;
+
+  static {
+    withinUniverse = (universe, work) => {
+      if (!(universe instanceof Universe)) throw new OrreryError('bad_argument', 'the first argument must be a Universe');
+      return universe.#with((core) => work(core, universe.#handle));
+    };
+  }
 
   private constructor(core: Core, { seed, published }: UniverseInputs) {
     const result = core.allocate(4);
@@ -53,11 +69,12 @@ export class Universe {
 
   /** 64 hex digits. Universes with one stamp give the same bytes. The first read runs every generator once. */
   get stamp(): string {
-    return (this.#stamp ??= this.#with((core) => {
-      const text = core.allocate(STAMP_SIZE);
-      core.call('stamp', this.#handle, text, STAMP_SIZE);
-      return core.textAt(text);
-    }));
+    return (this.#stamp ??= this.#with((core) => core.callForHash('stamp', this.#handle)));
+  }
+
+  /** The stamp with the simulation's versions too. Worlds with one world stamp replay each other's logs exactly. */
+  get worldStamp(): string {
+    return this.#with((core) => core.callForHash('world_stamp', this.#handle));
   }
 
   /** An address's canonical bytes: a patch's 52,844, or a record's JSON. */
@@ -101,6 +118,16 @@ export class Universe {
       const normals = core.allocate(24 * directions.length);
       core.call('normals', ...place, asked, directions.length, baseline_m, normals);
       return directions.map((_, i) => structs.vec3At(core.memory, normals + 24 * i));
+    });
+  }
+
+  /** Where a ray, in the body's axes, first meets the surface that ships meet. */
+  castRay(body: string, from_m: Vec3, direction: Vec3, options: RayOptions = {}): RayHit | undefined {
+    return this.#at(body, (core, ...place) => {
+      const ray = copyDirectionsIn(core, [structs.checkVec3('from_m', from_m), direction]);
+      const hit = core.allocate(structs.RAY_HIT_BYTES);
+      core.call('cast_ray', ...place, ray, ray + 24, options.max_distance_m ?? 1e9, options.ignoreSea ? 1 : 0, hit);
+      return structs.rayHitAt(core.memory, hit);
     });
   }
 

@@ -1,0 +1,222 @@
+import type { Core } from './core.js';
+import { asOrreryError, checkText, checkWhole, disposedError } from './errors.js';
+import type { BotOrder, Intent } from './intents.js';
+import { type Universe, withinUniverse } from './universe.js';
+import { type Pose, POSE_BYTES, poseAt, type WorldState } from './world_state.js';
+
+type Text = string | Uint8Array;
+
+export interface Migration {
+  world: World;
+  moved: { entity: string; distance_m: number; reason: string }[];
+  /** Entities, and props that had been taken, which no longer exist. */
+  lost: { what: string; reason: string }[];
+}
+
+/** One moment, for drawing. */
+export interface Scene {
+  /** From J2000: the time at which to draw the bodies. */
+  time_s: number;
+  /** The same in ticks, with a fraction. */
+  tick: number;
+  entities: Record<string, Pose>;
+}
+
+const TICKS_PER_SECOND = 64;
+const RECORDING = { off: 0, tick: 1, second: 2 };
+const decoder = new TextDecoder();
+
+// A world lives in its universe's memory, which the garbage collector cannot see into.
+const forgotten = new FinalizationRegistry<[Core, number]>(([core, handle]) => destroy(core, handle));
+
+function destroy(core: Core, handle: number): void {
+  try {
+    core.scoped(() => core.call('world_destroy', handle));
+  } catch {
+    // The core has stopped, and its memory goes as a whole.
+  }
+}
+
+function copyTextIn(core: Core, name: string, text: Text): [number, number] {
+  return core.copyIn(typeof text === 'string' ? checkText(name, text) : text);
+}
+
+function jsonOf(value: unknown): string {
+  try {
+    // JSON has no NaN. As text it is refused by its field's name, where null might pass for a key left out.
+    const spelt = (_: string, part: unknown) => (typeof part === 'number' && !isFinite(part) ? String(part) : part);
+    return JSON.stringify(value, spelt) ?? 'null';
+  } catch (thrown) {
+    throw asOrreryError(thrown, 'bad_argument');
+  }
+}
+
+/** The simulation, on this thread. The same intents give the same hashes here as on a server. */
+export class World {
+  #core: Core | undefined;
+  readonly #handle: number;
+  #fraction = 1;
+
+  private constructor(core: Core, handle: number) {
+    this.#core = core;
+    this.#handle = handle;
+    forgotten.register(this, [core, handle], this);
+  }
+
+  /** Empty, at tick 0. */
+  static create(universe: Universe): World {
+    return World.#make(universe, 'create');
+  }
+
+  /** Throws `stale_stamp`, with what differs, for a save from another world stamp. */
+  static load(universe: Universe, save: Text): World {
+    return World.#make(universe, 'load', ['the save', save]);
+  }
+
+  /** From a save of any world stamp, with what stood on the ground put back on it. */
+  static migrate(universe: Universe, save: Text): Migration {
+    return withinUniverse(universe, (core, handle) => {
+      const made = core.allocate(4);
+      const report = core.callForBytes('world_migrate', handle, ...copyTextIn(core, 'the save', save), made);
+      return { ...JSON.parse(decoder.decode(report)), world: new World(core, core.u32At(made)) };
+    });
+  }
+
+  /** From what `state` gave, or its JSON. */
+  static fromState(universe: Universe, state: WorldState | Text): World {
+    const text = typeof state === 'string' || ArrayBuffer.isView(state) ? state : jsonOf(state);
+    return World.#make(universe, 'from_state', ['the state', text]);
+  }
+
+  /** At a log's start. As it ticks, it plays the log, and throws `play_failed` if a hash there differs. */
+  static fromLog(universe: Universe, log: Text): World {
+    return World.#make(universe, 'from_log', ['the log', log]);
+  }
+
+  static #make(universe: Universe, how: string, text?: [name: string, text: Text]): World {
+    return withinUniverse(universe, (core, handle) => {
+      const made = core.allocate(4);
+      core.call(`world_${how}`, handle, ...(text ? copyTextIn(core, ...text) : []), made);
+      return new World(core, core.u32At(made));
+    });
+  }
+
+  /** Its tick. */
+  get now(): number {
+    return Number(this.#progress().getBigInt64(0, true));
+  }
+
+  /** How many bots are at work or waiting. A tour is one. */
+  get bots(): number {
+    return this.#progress().getInt32(8, true);
+  }
+
+  /** Whether its log has more to play. */
+  get playing(): boolean {
+    return this.#progress().getInt32(12, true) !== 0;
+  }
+
+  /** Keeps intents for the next step. If one is refused, it throws and keeps none. */
+  send(intents: Intent | readonly Intent[]): void {
+    this.#callWithText('send', jsonOf(intents));
+  }
+
+  /** Steps once. If an intent is refused, it throws and nothing changes. */
+  tick(intents: readonly Intent[] = []): void {
+    this.#callWithText('tick', intents?.length === 0 ? '' : jsonOf(intents));
+    this.#fraction = 1;
+  }
+
+  /** Steps up to a tick. What coasts or rests is skipped over, with the same result. */
+  advance(tick: number): void {
+    const to = BigInt(checkWhole('the tick', tick, 0, Number.MAX_SAFE_INTEGER));
+    this.#with((core) => core.call('world_advance', this.#handle, to));
+    this.#fraction = 1;
+  }
+
+  /** For a game loop: runs the ticks that wall time has brought due. Past 0.25 s in one call, time is dropped. */
+  runFrame(elapsed_s: number, warp = 1): void {
+    this.#with((core) => {
+      const fraction = core.allocate(8);
+      core.call('world_run_frame', this.#handle, elapsed_s, warp, fraction);
+      this.#fraction = new DataView(core.memory).getFloat64(fraction, true);
+    });
+  }
+
+  /** `fraction` runs from 0, the tick before, to 1, this one. By default it is where `runFrame` got to. */
+  scene(fraction = this.#fraction): Scene {
+    return this.#with((core) => {
+      const time = core.allocate(8);
+      const poses = core.callForStructs('world_poses', [this.#handle, fraction, time], POSE_BYTES, (at) =>
+        poseAt(core, at),
+      );
+      const time_s = new DataView(core.memory).getFloat64(time, true);
+      return { time_s, tick: time_s * TICKS_PER_SECOND, entities: Object.fromEntries(poses) };
+    });
+  }
+
+  state(): WorldState {
+    return JSON.parse(this.#textOf('state'));
+  }
+
+  /** The SHA-256 of the state's canonical JSON. */
+  hash(): string {
+    return this.#with((core) => core.callForHash('world_hash', this.#handle));
+  }
+
+  save(): string {
+    return this.#textOf('save');
+  }
+
+  /** One entity's bots take turns. The step in which one gives up throws `play_failed`. */
+  addBot(order: BotOrder): void {
+    this.#callWithText('add_bot', jsonOf(order));
+  }
+
+  /** A tour file's text, or its parsed JSON. */
+  addTour(tour: string | object): void {
+    this.#callWithText('add_tour', typeof tour === 'string' ? checkText('the tour', tour) : jsonOf(tour));
+  }
+
+  removeBots(): void {
+    this.#with((core) => core.call('world_remove_bots', this.#handle));
+  }
+
+  /** Starts a new log from this tick, with a hash each tick or each second, or stops. */
+  record(hashEvery: keyof typeof RECORDING = 'tick'): void {
+    this.#with((core) => core.call('world_record', this.#handle, RECORDING[hashEvery] ?? -1));
+  }
+
+  /** The lines recorded since the last call. */
+  takeLog(): string {
+    return this.#textOf('take_log');
+  }
+
+  dispose(): void {
+    if (this.#core) destroy(this.#core, this.#handle);
+    forgotten.unregister(this);
+    this.#core = undefined;
+  }
+
+  #progress(): DataView {
+    return this.#with((core) => {
+      const progress = core.allocate(16);
+      core.call('world_progress_of', this.#handle, progress);
+      return new DataView(core.copyOut(progress, 16).buffer);
+    });
+  }
+
+  #textOf(name: string): string {
+    return this.#with((core) => decoder.decode(core.callForBytes(`world_${name}`, this.#handle)));
+  }
+
+  #callWithText(name: string, text: string): void {
+    this.#with((core) => core.call(`world_${name}`, this.#handle, ...core.copyIn(text)));
+  }
+
+  #with<T>(work: (core: Core) => T): T {
+    const core = this.#core;
+    if (!core) throw disposedError('World');
+    return core.scoped(() => work(core));
+  }
+}
