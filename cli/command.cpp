@@ -94,9 +94,21 @@ std::string describe_stray(const std::vector<std::string>& strays, int argc, con
 // CLI11 says only that a command is required. Name the word that is none.
 std::string explain(const CLI::App& app, const CLI::ParseError& error, int argc, const char* const* argv) {
   if (!app.get_subcommands().empty()) {
+    const CLI::App* command = &app;
+    std::string words = "orrery";
+    while (!command->get_subcommands().empty()) {
+      command = command->get_subcommands().front();
+      words.append(" ").append(command->get_name());
+    }
     const bool has_strays = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
-    return (has_strays ? describe_stray(app.remaining(true), argc, argv) : error.what()) + "; see 'orrery " +
-           app.get_subcommands().front()->get_name() + " --help'";
+    std::string problem = has_strays ? describe_stray(app.remaining(true), argc, argv) : error.what();
+    // A group of commands has no option but --help, so whatever follows it was meant for one of them.
+    if (has_strays && command->get_options().size() == 1 && !command->get_subcommands(nullptr).empty()) {
+      const auto name_of = [](const CLI::App* subcommand) { return subcommand->get_name(); };
+      problem =
+          "'" + words + "' goes on with one of " + CLI::detail::join(command->get_subcommands(nullptr), name_of, ", ");
+    }
+    return problem + "; see '" + words + " --help'";
   }
   if (argc < 2) return "name a command; 'orrery --help' lists them";
   std::vector<std::string_view> names;
