@@ -5,6 +5,7 @@
 #include "formats/glb.h"
 #include "formats/png_strips.h"
 #include "formats/surface_paint.h"
+#include "procedural/mesh/patch_mesh.h"
 #include "procedural/terrain/cube_sphere.h"
 
 namespace orrery {
@@ -32,7 +33,10 @@ class ModelMaker {
     terrain.sample({&request.square->up, 1}, {&centre, 1});
     origin_elevation_m_ = surface_height_m(centre.elevation_m);
     origin_m_ = point_m(request.square->up, origin_elevation_m_);
-    axes_ = {request.square->east, request.square->up, -request.square->north};
+    // A sea is then level, which on a flattened body it would not be with Y pointing away from the centre.
+    const Vec3 up = level_normal(terrain.facts().radii_m, request.square->up);
+    const Vec3 south = normalized(cross(request.square->east, up));
+    axes_ = {cross(up, south), up, south};
   }
 
   Result<std::string> make() const {
@@ -94,10 +98,7 @@ class ModelMaker {
   Vec3 normal_at(const GroundGrid& grid, const std::vector<float>& elevations_m, int column, int row) const {
     const Vec3 up = grid.direction(column, row);
     const Vec3 radii_m = terrain_.facts().radii_m;
-    if (sea_level_m_ && elevations_m[row * side_ + column] < *sea_level_m_) {
-      return normalized(
-          {up.x / math::square(radii_m.x), up.y / math::square(radii_m.y), up.z / math::square(radii_m.z)});
-    }
+    if (sea_level_m_ && elevations_m[row * side_ + column] < *sea_level_m_) return level_normal(radii_m, up);
     if (std::min(column, row) == 0 || std::max(column, row) == side_ - 1) {
       // From the field itself, so that two faces agree along their edge.
       const double across_m = request_.square ? request_.square->across_m : math::kPi / 2 * radii_m.x;

@@ -23,17 +23,23 @@ Json problem_unless(bool fits, const char* problem) { return fits ? Json() : Jso
 Json unity_settings(const HeightmapScale& scale) {
   constexpr int kLeastSize = 33;
   constexpr int kMostSize = 4097;
+  constexpr double kWidestM = 100'000;
+  constexpr double kTallestM = 10'000;
+  const double height_m = scale.step_m() * (kHighestHeightValue + 1);
   const bool fits =
       scale.size >= kLeastSize && scale.size <= kMostSize && std::has_single_bit(static_cast<unsigned>(scale.size - 1));
+  const Json problem = fits ? problem_unless(scale.across_m <= kWidestM && height_m <= kTallestM,
+                                             "Unity's inspector allows a terrain 100 km wide and 10 km high at most")
+                            : "Unity takes only the sizes 33, 65, 129, 257, 513, 1025, 2049 and 4097";
   return Json::object({
       {"byte_order", "Windows"},
       {"depth_bits", 16},
       {"file", "height.raw"},
       {"flip_vertically", true},
       {"position_m", Json::Array{-scale.across_m / 2, scale.range.low_m, -scale.across_m / 2}},
-      {"problem", problem_unless(fits, "Unity takes only the sizes 33, 65, 129, 257, 513, 1025, 2049 and 4097")},
+      {"problem", problem},
       {"resolution", scale.size},
-      {"terrain_size_m", Json::Array{scale.across_m, scale.step_m() * (kHighestHeightValue + 1), scale.across_m}},
+      {"terrain_size_m", Json::Array{scale.across_m, height_m, scale.across_m}},
   });
 }
 
@@ -56,8 +62,7 @@ Json unreal_settings(const HeightmapScale& scale) {
   return Json::object({
       {"file", "height.png"},
       {"location_z_cm", (scale.range.low_m + kMiddleValue * scale.step_m()) * kCmPerM},
-      {"problem",
-       problem_unless(fits, "Unreal pads or crops this size; 505, 1009, 2017, 4033 and 8129 fit it exactly")},
+      {"problem", problem_unless(fits, "Unreal's components do not fit this size; 505, 1009, 2017, 4033 and 8129 do")},
       {"scale", Json::Array{spacing_cm, spacing_cm, scale.step_m() * kCmPerM * kValuesPerUnit}},
   });
 }

@@ -1,5 +1,6 @@
 #include "formats/tiles/tile_geometry.h"
 
+#include "procedural/mesh/patch_mesh.h"
 #include "procedural/terrain/cube_sphere.h"
 
 namespace orrery {
@@ -12,10 +13,11 @@ constexpr int kLeastFinestLevel = 14;
 // The terrain's error is a typical one, which rough ground exceeds up to so many times.
 constexpr double kRoughestOverTypical = 3.5;
 // Clients refine by geometric error alone, by default down to 16 pixels of it, and would leave a plain or a sea as a
-// blur. With this many cells counted as error, a texel is then at most about 5 pixels wide.
-constexpr double kCellsOfError = 3;
+// blur. With this many cells counted as error, a texel is then 4 to 8 pixels wide at most. The tiles in a view
+// grow with its square, and must fit the clients' default caches.
+constexpr double kCellsOfError = 2;
 // From orbit a sharper picture costs few tiles, since the globe has few. This is added at level 0, and then halves.
-constexpr double kMoreCellsFromOrbit = 5;
+constexpr double kMoreCellsFromOrbit = 6;
 // Positions are floats, measured from their tile's centre.
 constexpr double kRoundingShare = 1e-6;
 
@@ -36,9 +38,7 @@ HeightBounds with_sea_and_skirts(const Terrain& terrain, HeightBounds ground, in
 
 // Along the patch's rows, along its columns, and out of the ellipsoid.
 std::array<Vec3, 3> box_axes(PatchId id, Vec3 radii_m) {
-  const Vec3 middle = patch_direction(id, 0.5, 0.5);
-  const Vec3 out = normalized(
-      {middle.x / math::square(radii_m.x), middle.y / math::square(radii_m.y), middle.z / math::square(radii_m.z)});
+  const Vec3 out = level_normal(radii_m, patch_direction(id, 0.5, 0.5));
   const Vec3 along = patch_direction(id, 1, 0.5) - patch_direction(id, 0, 0.5);
   const Vec3 across = normalized(cross(out, along));
   return {cross(across, out), across, out};
@@ -58,10 +58,10 @@ double tile_error_m(const Terrain& terrain, int level) {
 }
 
 // Measures a grid on the floor and the ceiling of the patch's space, and allows for their bulge between its points.
-TileBox tile_box(const Terrain& terrain, PatchId id) {
+TileBox tile_box(const Terrain& terrain, PatchId id, HeightBounds ground) {
   constexpr int kSteps = 6;
   const Vec3 radii_m = terrain.facts().radii_m;
-  const HeightBounds heights = with_sea_and_skirts(terrain, terrain.bounds(id), id.level);
+  const HeightBounds heights = with_sea_and_skirts(terrain, ground, id.level);
   const std::array<Vec3, 3> axes = box_axes(id, radii_m);
   std::array<double, 3> low_m = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
   std::array<double, 3> high_m = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};

@@ -19,8 +19,8 @@ int finest_tile_level(const Terrain& terrain);
 // It falls with level. A tile's skirts end so far below the lowest point of their side.
 double tile_error_m(const Terrain& terrain, int level);
 
-// Holds the tile and all below it, with their sea and their skirts.
-TileBox tile_box(const Terrain& terrain, PatchId id);
+// Holds the tile and all below it, with their sea and their skirts. `ground` bounds the elevations in its square.
+TileBox tile_box(const Terrain& terrain, PatchId id, HeightBounds ground);
 TileBox body_box(const Terrain& terrain);
 
 }  // namespace orrery

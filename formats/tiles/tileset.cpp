@@ -1,6 +1,7 @@
 #include "formats/tiles/tileset.h"
 
 #include <algorithm>
+#include <map>
 
 #include "formats/tiles/tile_geometry.h"
 #include "formats/tiles/tile_name.h"
@@ -50,12 +51,25 @@ class TilesetWriter {
     json_.end_array().end_object();
   }
 
+  // From the file's finest tiles. The room that bounds leave halves with each level, and a tall box makes clients load
+  // what they cannot see.
+  HeightBounds ground_under(PatchId id, int levels_left) {
+    if (const auto found = grounds_.find(id); found != grounds_.end()) return found->second;
+    if (levels_left == 0 || id.level == finest_level_) return grounds_[id] = terrain_.bounds(id);
+    HeightBounds all = {kMaxElevationM, -kMaxElevationM};
+    for (const PatchId child : children_of(id)) {
+      const HeightBounds part = ground_under(child, levels_left - 1);
+      all = {std::min(all.low_m, part.low_m), std::max(all.high_m, part.high_m)};
+    }
+    return all;
+  }
+
   // With no levels left, the tile stands for the tileset that has it for a root. A leaf needs none.
   void write_tile(PatchId id, int levels_left) {
     const bool is_leaf = id.level == finest_level_;
     const bool is_link = levels_left == 0 && !is_leaf;
     json_.begin_object();
-    write_box(tile_box(terrain_, id));
+    write_box(tile_box(terrain_, id, ground_under(id, levels_left)));
     if (!is_leaf && !is_link) {
       json_.key("children").begin_array();
       for (const PatchId child : children_of(id)) write_tile(child, levels_left - 1);
@@ -69,6 +83,7 @@ class TilesetWriter {
   const Terrain& terrain_;
   std::string folder_;
   int finest_level_;
+  std::map<PatchId, HeightBounds> grounds_;
   JsonWriter json_;
 };
 

@@ -112,12 +112,7 @@ class Mesher {
     return normalized(cross(ground_m({at.x + 1, at.y}) - ground_m({at.x - 1, at.y}),
                             ground_m({at.x, at.y + 1}) - ground_m({at.x, at.y - 1})));
   }
-  Vec3 sea_normal(GridPlace at) const {
-    const Vec3 up = direction(at);
-    const Vec3 radii_m = terrain_.facts().radii_m;
-    return normalized(
-        Vec3{up.x / (radii_m.x * radii_m.x), up.y / (radii_m.y * radii_m.y), up.z / (radii_m.z * radii_m.z)});
-  }
+  Vec3 sea_normal(GridPlace at) const { return level_normal(terrain_.facts().radii_m, direction(at)); }
 
   // At the middle of a face, where cells are widest.
   double cell_width_m() const { return 2 * terrain_.facts().radii_m.x / (1 << id_.level) / kPatchCells; }
@@ -168,6 +163,11 @@ void write_mesh_indices(std::span<std::uint16_t, kMeshIndices> indices) {
                on_rim(side, step).vertex());
     }
   }
+}
+
+Vec3 level_normal(Vec3 radii_m, Vec3 direction) {
+  return normalized({direction.x / math::square(radii_m.x), direction.y / math::square(radii_m.y),
+                     direction.z / math::square(radii_m.z)});
 }
 
 std::size_t grid_vertex_above(std::size_t vertex) {

@@ -33,6 +33,9 @@ struct PatchMesh {
 // The same for every patch. Triangles are counter-clockwise as seen from outside.
 void write_mesh_indices(std::span<std::uint16_t, kMeshIndices> indices);
 
+// The normal of the reference ellipsoid, and so of a sea, where a direction meets it.
+Vec3 level_normal(Vec3 radii_m, Vec3 direction);
+
 // The vertex that a skirt's vertex hangs from. One of the grid gives itself.
 std::size_t grid_vertex_above(std::size_t vertex);
 
