@@ -62,6 +62,7 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/core/scheduler_test.cpp
   server/cpu_quota_test.cpp
   server/http/responder_test.cpp
+  server/http/tiles_test.cpp
   server/net/hot_files_test.cpp
   server/server_test.cpp
   server/stream/connection_test.cpp
@@ -90,6 +91,12 @@ orrery_test(terrain LIBRARIES PNG::PNG SOURCES
   procedural/terrain/props_test.cpp
 )
 add_dependencies(terrain_test orrery)
+orrery_test(exports LIBRARIES orrery_formats PNG::PNG SOURCES
+  cli/export_test.cpp
+  formats/export/csv_writer_test.cpp
+  formats/tiles/tiles_test.cpp
+)
+add_dependencies(exports_test orrery)
 # The program itself, met by clients that we did not write. Debian's modules are seen only by Debian's own Python.
 set(program_tests ${CMAKE_CURRENT_SOURCE_DIR}/server/program)
 add_test(NAME server_python COMMAND /usr/bin/python3 -B -m unittest discover --start-directory ${program_tests})

@@ -1,0 +1,69 @@
+// The built program, as a command and as a server on loopback.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+
+const PROGRAM = process.env.ORRERY_TEST_PROGRAM ?? fileURLToPath(new URL('../../build/release/orrery', import.meta.url));
+
+export const SOL = 'g:milky-way/s:SOL';
+
+export function orrery(...args) {
+  return execFileSync(PROGRAM, args.map(String), { encoding: 'utf8', stdio: 'pipe' });
+}
+
+/** What `orrery sample` says of each row, which is a latitude and a longitude, or a direction. */
+export function sample(body, rows) {
+  const input = rows.map((row) => `${row.join(' ')}\n`).join('');
+  const lines = execFileSync(PROGRAM, ['sample', body], { input, encoding: 'utf8', maxBuffer: 1 << 26 });
+  return lines.trim().split('\n').map((line) => JSON.parse(line));
+}
+
+/** Going north along a meridian, the last land before a sea. */
+export function shoreOf(body, lon_deg) {
+  const points = sample(body, Array.from({ length: 4000 }, (_, i) => [-40 + i / 50, lon_deg]));
+  const isSea = (point) => point.elevation_m < 0;
+  const shore = points.find((point, i) => !isSea(point) && points.slice(i + 1, i + 9).every(isSea));
+  return { lat_deg: shore.lat_deg, lon_deg };
+}
+
+export async function serve(...flags) {
+  const child = spawn(PROGRAM, ['serve', '--listen', '127.0.0.1:0', '--log-level', 'error', ...flags], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  process.once('exit', () => child.kill('SIGKILL'));
+  const [line] = await Promise.race([once(child.stdout, 'data'), exited]);
+  const url = /http:\S+/.exec(String(line))?.[0];
+  if (!url) throw new Error('orrery serve did not start');
+  const stamp = (await fetch(`${url}/healthz`)).headers.get('Orrery-Stamp');
+  return {
+    url,
+    tilesetOf: (body) => `${url}/v1/u/${stamp}/tiles/${body}/tileset.json`,
+    stop: async () => void (child.kill(), await exited),
+  };
+}
+
+/**
+ * A camera `height_m` above the surface, facing north and `down_deg` below the horizon, with the sun `sun_deg` high in
+ * the south-west. It is in the tileset's axes, where Z is the pole.
+ */
+export function viewOf(body, { lat_deg, lon_deg, height_m, down_deg, sun_deg = 35 }) {
+  const record = JSON.parse(orrery('get', body));
+  const [{ elevation_m }] = sample(body, [[lat_deg, lon_deg]]);
+  const [lat, lon, down, sun] = [lat_deg, lon_deg, down_deg, sun_deg].map((degrees) => (degrees * Math.PI) / 180);
+  const { sin, cos } = Math;
+  const up = [cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat)];
+  const east = [-sin(lon), cos(lon), 0];
+  const north = [-sin(lat) * cos(lon), -sin(lat) * sin(lon), cos(lat)];
+  const toward = (e, n, u) => up.map((_, i) => e * east[i] + n * north[i] + u * up[i]);
+  const [x_m, pole_m, y_m] = record.radii_m;
+  const reference_m = 1 / Math.hypot(up[0] / x_m, up[1] / y_m, up[2] / pole_m);
+  return {
+    position: toward(0, 0, reference_m + Math.max(elevation_m, record.sea_level_m ?? -Infinity) + height_m),
+    direction: toward(0, cos(down), -sin(down)),
+    up: toward(0, sin(down), cos(down)),
+    toSun: toward(-0.9 * cos(sun), -0.436 * cos(sun), sin(sun)),
+    near: height_m / 4,
+    far: 2 * (height_m + record.radius_m),
+  };
+}
