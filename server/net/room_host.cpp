@@ -75,7 +75,7 @@ void RoomHost::serve(const std::string& name, std::unique_ptr<Room>& room, std::
     if (!room) {
       if (std::none_of(requests.begin(), requests.end(), is_join)) return;
       Result<std::unique_ptr<Room>> opened = Room::open(service_, *shelf_, name);
-      if (!opened) return turn_away(opened.error());
+      if (!opened) return turn_away(report_unopened(opened.error()));
       room = *std::move(opened);
     }
     const std::int64_t now_ms = steady_ms();
@@ -87,6 +87,13 @@ void RoomHost::serve(const std::string& name, std::unique_ptr<Room>& room, std::
     if (room) room->abandon();
   }
   if (room && room->is_deserted()) room.reset();
+}
+
+// Gives what a client may be told.
+Error RoomHost::report_unopened(const Error& error) {
+  if (complaints_.allow(steady_ms())) log_warning(error.message);
+  if (error.code != ErrorCode::internal) return error;
+  return {error.code, "the room cannot be opened; the server's log says why"};
 }
 
 void RoomHost::stop() {

@@ -38,10 +38,12 @@ class RoomHost final : public Lobby {
   void run(const std::string& name, Desk& desk);
   void serve(const std::string& name, std::unique_ptr<Room>& room, std::vector<RoomRequest>& requests,
              bool is_stopping);
+  Error report_unopened(const Error& error);
 
   Service& service_;
   std::unique_ptr<RoomShelf> shelf_;
   Guests guests_ = Guests::none;
+  RateLimiter complaints_{1, 10};  // Joining a broken room again and again must not flood the log.
 
   std::mutex mutex_;
   std::map<std::string, Desk> desks_;

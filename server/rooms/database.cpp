@@ -66,7 +66,7 @@ void remove_journals(const std::string& path) {
 
 // Builds a database beside `path`, and gives it that name once it is whole.
 Failure publish(const std::string& path, const std::function<void(Sqlite&)>& fill) {
-  const std::string draft = path + ".new";
+  const std::string draft = path + ".orrery-draft";
   Failure failure = catching(path, "written", [&] {
     if (std::filesystem::exists(path)) throw std::system_error(EEXIST, std::generic_category());
     remove_journals(path);

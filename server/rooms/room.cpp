@@ -15,12 +15,10 @@ constexpr std::int64_t kMaxCatchUpTicks = 16;
 constexpr std::int64_t kSlowMemberCheckMs = 250;
 constexpr std::int64_t kRoomMsPerS = 1000;
 
-// The cause may name files, so it goes only to the log.
 Error unopened_error(const std::string& name, const Error& cause) {
   const std::string room = "the room " + in_quotes(name);
   if (cause.code == ErrorCode::overloaded) return {cause.code, room + " is held by an operator's command; try again"};
-  log_error(room + " cannot be opened: " + cause.message);
-  return {ErrorCode::internal, room + " cannot be opened; the server's log says why"};
+  return {ErrorCode::internal, room + " cannot be opened: " + cause.message};
 }
 
 Error full_error(const std::string& whose, std::int64_t limit, const std::string& what) {
