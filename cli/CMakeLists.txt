@@ -11,6 +11,7 @@ add_executable(orrery
   bench_catalog.cpp
   bench_galaxy.cpp
   bench_heightmap.cpp
+  bench_rooms.cpp
   bench_streaming.cpp
   bench_terrain.cpp
   bench_tiles.cpp
@@ -36,6 +37,9 @@ add_executable(orrery
   map_galaxy.cpp
   map_ground.cpp
   ordered_jobs.cpp
+  room.cpp
+  room_export.cpp
+  room_migrate.cpp
   sample.cpp
   save.cpp
   schema.cpp

@@ -23,6 +23,7 @@ constexpr std::array kBenchSections = {
     BenchSection{"packed", bench_packed},   BenchSection{"view", bench_view},
     BenchSection{"galaxy", bench_galaxy},   BenchSection{"catalog", bench_catalog},
     BenchSection{"tiles", bench_tiles},     BenchSection{"heightmap", bench_heightmap},
+    BenchSection{"rooms", bench_rooms},
 };
 
 // The Moon, Earth, Mars, Europa, Mercury and Titan.

@@ -11,6 +11,7 @@ void add_find(Command& program);
 void add_get(Command& program);
 void add_load(Command& program);
 void add_map(Command& program);
+void add_room(Command& program);
 void add_sample(Command& program);
 void add_save(Command& program);
 void add_schema(Command& program);

@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
     add_get(program);
     add_load(program);
     add_map(program);
+    add_room(program);
     add_sample(program);
     add_save(program);
     add_schema(program);

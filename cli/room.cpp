@@ -1,0 +1,131 @@
+#include "cli/room.h"
+
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/table.h"
+#include "procedural/base/sha256.h"
+#include "server/rooms/data_folder.h"
+#include "server/rooms/name.h"
+#include "server/rooms/recovery.h"
+
+namespace orrery::cli {
+namespace {
+
+using server::RoomDatabase;
+
+Error explain_room_error(const Error& error, const std::string& name) {
+  if (error.code == ErrorCode::not_found) {
+    return {error.code, "there is no room " + in_quotes(name) + ": " + error.message};
+  }
+  if (error.code != ErrorCode::overloaded) return error;
+  return {error.code, "the room " + in_quotes(name) + " is open; wait until its members have left, or stop the server"};
+}
+
+// A room that cannot be read is listed with the reason, and the rest still are.
+Exit list_rooms(const RoomFlags& flags) {
+  const UniverseFlags::Opened opened = flags.universe.open();
+  if (!opened.universe) return opened.status;
+  const Result<std::vector<std::string>> names = server::room_names_in(flags.data_dir);
+  if (!names) return failed(names.error().message);
+  Exit status = Exit::done;
+  std::vector<Row> rows = {{"Room", "Tick", "Entities", "Owners", "Log from", "Log (kB)", "World stamp"}};
+  for (const std::string& name : *names) {
+    const Result<std::unique_ptr<RoomDatabase>> database = open_room(flags.data_dir, name, RoomDatabase::Use::reading);
+    const Result<server::RoomSummary> room = database ? (*database)->summary() : database.error();
+    if (!room) {
+      status = failed(room.error().message);
+      continue;
+    }
+    const std::string change = server::world_stamp_change(room->world_stamp, *opened.universe);
+    const Json json = Json::object({{"name", name},
+                                    {"tick", room->last_tick},
+                                    {"entities", room->entities},
+                                    {"owners", room->owners},
+                                    {"log_from_tick", room->first_tick},
+                                    {"log_bytes", room->log_bytes},
+                                    {"world_stamp", sha256_hex(room->world_stamp)},
+                                    {"stale", change.empty() ? Json() : Json(change)}});
+    if (flags.json) print_line(json.canonical());
+    rows.push_back({name, std::to_string(room->last_tick), std::to_string(room->entities), std::to_string(room->owners),
+                    std::to_string(room->first_tick), fixed_text(static_cast<double>(room->log_bytes) / 1e3, 1),
+                    change.empty() ? "current" : "stale: " + change});
+  }
+  if (!flags.json) print(table_text(rows));
+  return status;
+}
+
+Exit back_up_room(const RoomFlags& flags) {
+  const Result<std::unique_ptr<RoomDatabase>> database =
+      open_room(flags.data_dir, flags.name, RoomDatabase::Use::reading);
+  const Failure failure = database ? (*database)->back_up(flags.file) : database.error();
+  return failure ? failed(failure->message) : Exit::done;
+}
+
+Exit restore_room(const RoomFlags& flags) {
+  const std::string path = server::room_path(flags.data_dir, flags.name);
+  std::error_code ignored;
+  if (std::filesystem::exists(path, ignored)) {
+    return failed("the room " + in_quotes(flags.name) + " exists; delete it first, or restore under another name");
+  }
+  const Result<std::unique_ptr<RoomDatabase>> backup = RoomDatabase::open(flags.file, RoomDatabase::Use::reading);
+  Failure failure = backup ? server::make_data_folder(flags.data_dir) : backup.error();
+  if (!failure) failure = (*backup)->back_up(path);
+  return failure ? failed(failure->message) : Exit::done;
+}
+
+Exit delete_room(const RoomFlags& flags) {
+  const Failure failure = RoomDatabase::remove(server::room_path(flags.data_dir, flags.name));
+  return failure ? failed(explain_room_error(*failure, flags.name).message) : Exit::done;
+}
+
+Exit run_room_command(const RoomFlags& flags, bool takes_name, Exit (*run)(const RoomFlags&)) {
+  for (const std::string& name : takes_name ? std::vector{flags.name} : flags.names) {
+    if (const Failure failure = server::check_room_name(name)) return called_wrongly(failure->message);
+  }
+  return run(flags);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<RoomDatabase>> open_room(const std::string& data_dir, const std::string& name,
+                                                RoomDatabase::Use use) {
+  Result<std::unique_ptr<RoomDatabase>> database = RoomDatabase::open(server::room_path(data_dir, name), use);
+  if (!database) return explain_room_error(database.error(), name);
+  return database;
+}
+
+void add_room(Command& program) {
+  const auto flags = std::make_shared<RoomFlags>();
+  Command room = program.subcommand("room", "Look after the rooms in a data folder, also while a server has it");
+  const auto add = [&](const char* name, const char* description, bool takes_name, Exit (*run)(const RoomFlags&)) {
+    Command command = room.subcommand(name, description);
+    if (takes_name) command.option("NAME", flags->name, "The room").required();
+    command.option("--data-dir", flags->data_dir, "The server's data folder").required().value_name("FOLDER");
+    command.on_run([=] { return run_room_command(*flags, takes_name, run); });
+    return command;
+  };
+
+  Command list = add("list", "List the rooms, and say which are from another world stamp", false, list_rooms);
+  list.flag("--json", flags->json, "Print one JSON object for each room");
+  flags->universe.declare(list);
+
+  add("export", "Write a room's log, for 'orrery sim run' and 'orrery sim verify'", true, export_room)
+      .option("-o,--output", flags->file, "The file to write; by default, standard output")
+      .value_name("FILE");
+  add("backup", "Copy a room as of one moment", true, back_up_room)
+      .option("FILE", flags->file, "The copy, which must not exist yet")
+      .required();
+  add("restore", "Make a room from a backup", true, restore_room).option("FILE", flags->file, "The backup").required();
+  add("delete", "Delete a room that has no members, for good", true, delete_room);
+
+  Command migrate =
+      add("migrate", "Carry rooms over to this world stamp, keeping a backup of each", false, migrate_rooms);
+  migrate.option("NAME", flags->names, "The rooms");
+  migrate.flag("--all", flags->all, "Every room in the folder");
+  migrate.flag("--new-seed", flags->new_seed, "Go on although a room is from another seed");
+  flags->universe.declare(migrate);
+}
+
+}  // namespace orrery::cli

@@ -1,0 +1,31 @@
+// What the parts of `orrery room` share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/universe_flags.h"
+#include "server/rooms/database.h"
+
+namespace orrery::cli {
+
+struct RoomFlags {
+  UniverseFlags universe;
+  std::string data_dir;
+  std::string name;
+  std::vector<std::string> names;
+  std::string file;
+  bool json = false;
+  bool all = false;
+  bool new_seed = false;
+};
+
+// Its errors name the room.
+Result<std::unique_ptr<server::RoomDatabase>> open_room(const std::string& data_dir, const std::string& name,
+                                                        server::RoomDatabase::Use use);
+
+Exit export_room(const RoomFlags& flags);
+Exit migrate_rooms(const RoomFlags& flags);
+
+}  // namespace orrery::cli

@@ -1,0 +1,48 @@
+#include <filesystem>
+
+#include "cli/console.h"
+#include "cli/room.h"
+#include "formats/atomic_file.h"
+#include "procedural/base/sha256.h"
+#include "server/rooms/data_folder.h"
+#include "sim/replay/log.h"
+
+namespace orrery::cli {
+namespace {
+
+// It is built from what is stored, and needs no universe, so that a room of any world stamp can be exported.
+std::string room_log_header(const server::Snapshot& first) {
+  return R"({"type":"header","version":)" + std::to_string(sim::kLogVersion) + R"(,"world_stamp":")" +
+         sha256_hex(first.world_stamp) + R"(","world_stamp_parts":)" + first.world_stamp + R"(,"state":)" +
+         first.state + "}\n";
+}
+
+}  // namespace
+
+Exit export_room(const RoomFlags& flags) {
+  const auto database = open_room(flags.data_dir, flags.name, server::RoomDatabase::Use::reading);
+  if (!database) return failed(database.error().message);
+  std::error_code ignored;
+  if (std::filesystem::equivalent(flags.file, server::room_path(flags.data_dir, flags.name), ignored)) {
+    return called_wrongly("--output is the room's own database; choose another file");
+  }
+  std::unique_ptr<AtomicFile> file;
+  if (!flags.file.empty()) {
+    Result<std::unique_ptr<AtomicFile>> opened = AtomicFile::open(flags.file);
+    if (!opened) return failed(opened.error().message);
+    file = *std::move(opened);
+  }
+  const auto write = [&](std::string_view lines) {
+    if (!file) print(lines);
+    return file ? file->append(lines) : Failure();
+  };
+  Failure failure = (*database)->read_history(
+      [&](const server::Snapshot& first) { return write(room_log_header(first)); },
+      [&](const server::LogEntry& entry) {
+        return write((entry.hash.empty() ? "" : sim::checkpoint_line({entry.tick, entry.hash}) + "\n") + entry.intents);
+      });
+  if (!failure && file) failure = file->commit();
+  return failure ? failed(failure->message) : Exit::done;
+}
+
+}  // namespace orrery::cli

@@ -1,0 +1,69 @@
+#include <filesystem>
+
+#include "cli/console.h"
+#include "cli/room.h"
+#include "procedural/base/text.h"
+#include "server/rooms/data_folder.h"
+#include "server/rooms/recovery.h"
+#include "sim/replay/save.h"
+
+namespace orrery::cli {
+namespace {
+
+// Gives the path of the backup. No earlier one is ever replaced.
+Result<std::string> keep_room_backup(server::RoomDatabase& database, const std::string& data_dir,
+                                     const std::string& name) {
+  const std::string folder = std::filesystem::path(data_dir) / "backups";
+  if (const Failure failure = server::make_data_folder(folder)) return *failure;
+  std::string path;
+  std::error_code ignored;
+  for (int number = 1; path.empty() || std::filesystem::exists(path, ignored); ++number) {
+    path = server::room_path(folder, name + "." + std::to_string(number));
+  }
+  if (const Failure failure = database.back_up(path)) return *failure;
+  return path;
+}
+
+Result<Json> migrate_room(const RoomFlags& flags, const std::shared_ptr<const Universe>& universe,
+                          const std::string& name) {
+  const auto database = open_room(flags.data_dir, name, server::RoomDatabase::Use::writing);
+  if (!database) return database.error();
+  Result<server::StoredRoom> stored = (*database)->read();
+  if (!stored) return stored.error();
+  const std::string change = server::world_stamp_change(stored->last.world_stamp, *universe);
+  if (change.empty()) return Json::object({{"room", name}, {"migrated", false}});
+
+  const std::string room = "the room " + in_quotes(name);
+  // A forgotten --seed is far likelier than a wish to move everyone to another universe.
+  const Result<Json> parts = parse_json(stored->last.world_stamp);
+  if (parts && (*parts)["universe"]["seed"] != Json(universe->inputs().seed) && !flags.new_seed) {
+    return Error{ErrorCode::stale_stamp, room + " is from another seed; give the server's --seed, or else --new-seed"};
+  }
+  const Result<sim::Transplanted> moved = server::migrate_world(universe, *stored);
+  if (!moved) return Error{moved.error().code, room + " cannot be migrated: " + moved.error().message};
+  const Result<std::string> backup = keep_room_backup(**database, flags.data_dir, name);
+  if (!backup) return backup.error();
+  std::erase_if(stored->owners, [&](const auto& owned) { return !moved->world.find(owned.first); });
+  if (const Failure failure = (*database)->restart(server::snapshot_of(moved->world), stored->owners)) return *failure;
+  Json report = sim::migration_report(*moved);
+  report.set("room", name).set("migrated", true).set("change", change);
+  return report.set("backup", *backup).set("tick", moved->world.now());
+}
+
+}  // namespace
+
+Exit migrate_rooms(const RoomFlags& flags) {
+  if (flags.all != flags.names.empty()) return called_wrongly("name the rooms to migrate, or else give --all");
+  const UniverseFlags::Opened opened = flags.universe.open();
+  if (!opened.universe) return opened.status;
+  const Result<std::vector<std::string>> names = flags.all ? server::room_names_in(flags.data_dir) : flags.names;
+  if (!names) return failed(names.error().message);
+  Exit status = Exit::done;
+  for (const std::string& name : *names) {
+    const Result<Json> report = migrate_room(flags, opened.universe, name);
+    report ? print_line(report->canonical()) : void(status = failed(report.error().message));
+  }
+  return status;
+}
+
+}  // namespace orrery::cli
