@@ -244,7 +244,7 @@ export class Client {
 
   #returnCredit(bytes: number): void {
     this.#owedBytes += bytes;
-    if (this.#owedBytes < this.#link.settings.hello.credit_bytes / 4) return;
+    if (this.#owedBytes < this.#link.settings.hello.credit_bytes! / 4) return;
     this.#link.send({ type: 'credit', bytes: this.#owedBytes });
     this.#owedBytes = 0;
   }

@@ -5,6 +5,7 @@ export type { BotOrder, Intent, Placement } from './intents.js';
 export { PATCH_BYTES, type Patch, readPatch } from './patch.js';
 export { type PoolOptions, WorkerPool } from './pool.js';
 export type { RequestOptions } from './requests.js';
+export { Room, type RoomMode, type RoomOptions } from './room.js';
 export { type Mode, PatchSource, type SourceOptions } from './source.js';
 export type { BodyState, GroundSample, GroundView, Mesh, Quat, RayHit, Selection, SpaceView, Vec3 } from './structs.js';
 export { type MeshOptions, type RayOptions, Universe, type UniverseInputs } from './universe.js';

@@ -23,7 +23,7 @@ export interface LinkEvents {
 
 export interface LinkSettings {
   openSocket(): WebSocket;
-  hello: { stamp?: string; token?: string; credit_bytes: number };
+  hello: { stamp?: string; token?: string; credit_bytes?: number; key?: string; mode?: string };
   silenceMs: number;
 }
 
@@ -43,7 +43,7 @@ export function routeUrl(server: string | URL, route: string): URL {
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) {
     throw new OrreryError('bad_argument', `'${server}' is not a server's URL, such as http://127.0.0.1:7420`);
   }
-  url.protocol = url.protocol.replace(/^(http|ws)/, route === 'stream' ? 'ws' : 'http');
+  url.protocol = url.protocol.replace(/^(http|ws)/, route.endsWith('stream') ? 'ws' : 'http');
   url.pathname = url.pathname.replace(/\/v1\/(u\/\w+\/)?(stream|universe(\/\w+)?)$|\/$/, '') + `/v1/${route}`;
   url.hash = '';
   return url;

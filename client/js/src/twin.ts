@@ -8,7 +8,7 @@ const PUBLISHED_TIMEOUT_MS = 60_000;
 
 type TwinOptions = PoolOptions & { token?: string; signal?: AbortSignal };
 
-async function fetchPublished(server: string | URL, { token, signal }: TwinOptions): Promise<Uint8Array> {
+export async function fetchPublished(server: string | URL, { token, signal }: TwinOptions): Promise<Uint8Array> {
   const url = routeUrl(server, 'universe/published');
   const fetching = new AbortController();
   const abort = () => fetching.abort();

@@ -41,7 +41,7 @@ function copyTextIn(core: Core, name: string, text: Text): [number, number] {
   return core.copyIn(typeof text === 'string' ? checkText(name, text) : text);
 }
 
-function jsonOf(value: unknown): string {
+export function jsonOf(value: unknown): string {
   try {
     // JSON has no NaN. As text it is refused by its field's name, where null might pass for a key left out.
     const spelt = (_: string, part: unknown) => (typeof part === 'number' && !isFinite(part) ? String(part) : part);

@@ -1,0 +1,326 @@
+import { asOrreryError, checkWhole, disposedError, OrreryError } from './errors.js';
+import { socketOpener } from './host.js';
+import type { Intent } from './intents.js';
+import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse } from './link.js';
+import { Reassembly } from './reassembly.js';
+import { Lockstep } from './room_lockstep.js';
+import { Playhead } from './room_playhead.js';
+import { Receipts } from './room_receipts.js';
+import type { Replica, Snapshot } from './room_replica.js';
+import { SnapshotReel } from './room_snapshots.js';
+import type { Quat } from './structs.js';
+import { fetchPublished } from './twin.js';
+import { Universe } from './universe.js';
+import { jsonOf, type Scene } from './world.js';
+import type { WorldState } from './world_state.js';
+
+export type RoomMode = 'lockstep' | 'snapshots';
+
+export interface RoomOptions {
+  token?: string;
+  /** Where the server takes no tokens: an earlier `room.key`, to own the same entities again. */
+  key?: string;
+  /** The server's universe, if it is at hand. Otherwise it is fetched. */
+  universe?: Universe;
+  /** `snapshots` runs no simulation here. It is also what `lockstep`, the default, falls back to. */
+  mode?: RoomMode;
+  /** A link that is silent for about this long counts as dropped; 10 s by default. */
+  silenceMs?: number;
+  /** Aborts joining, and nothing after it. */
+  signal?: AbortSignal;
+  /** The link dropped. The client connects again by itself. */
+  onInterrupted?(reason: OrreryError): void;
+  /** It is back, with the room's present state. */
+  onResumed?(): void;
+  /** The simulation here strayed from the server's. A snapshot has been asked for. */
+  onDiverged?(why: string): void;
+  /** The client has stopped for good. */
+  onClosed?(reason: OrreryError): void;
+}
+
+interface Welcome extends ServerUniverse {
+  world_stamp: string;
+  mode: RoomMode;
+  key: string | null;
+  can_write: boolean;
+  durable: boolean;
+  owned: string[];
+}
+
+const MAX_SNAPSHOT_BYTES = 1 << 28;
+const MAX_INTENT_LENGTH = 4096;
+// After so many with no matching hash between, the simulation here is given up.
+const MAX_DIVERGENCES = 3;
+
+/** A member of a room: a world that a server hosts. */
+export class Room {
+  readonly #link: Link;
+  readonly #server: string | URL;
+  readonly #options: RoomOptions;
+  readonly #receipts = new Receipts();
+  readonly #playhead = new Playhead();
+  readonly #pieces = new Reassembly(undefined, MAX_SNAPSHOT_BYTES);
+  #joining: { resolve(): void; reject(reason: OrreryError): void } | undefined;
+  #welcome: Welcome | undefined;
+  #mode: RoomMode;
+  #owned: ReadonlySet<string> = new Set();
+  #universe: Universe | undefined;
+  #replica: Replica | undefined;
+  #inStep = false;
+  #resuming = false;
+  #divergences = 0;
+  // Of the snapshot and the tick that are arriving.
+  #announced: Omit<Snapshot, 'bytes'> | undefined;
+  #turns = new Map<string, Quat>();
+  #intents: Intent[] = [];
+
+  private constructor(server: string | URL, openSocket: () => WebSocket, options: RoomOptions) {
+    const { token, key, universe, mode = 'lockstep', silenceMs = 10_000 } = options;
+    this.#server = server;
+    this.#options = options;
+    this.#universe = universe;
+    this.#mode = mode;
+    const hello = { token, key, mode, stamp: universe?.stamp };
+    this.#link = new Link(
+      { openSocket, hello, silenceMs: checkWhole('silenceMs', silenceMs, 1, 2 ** 31) },
+      {
+        onWelcome: (welcome) => this.#guarded(() => this.#onWelcome(welcome as Welcome)),
+        onMessage: (message) => this.#guarded(() => this.#onMessage(message)),
+        onPiece: (message) => this.#guarded(() => this.#onPiece(message)),
+        onInterrupted: (reason) => this.#onInterrupted(reason),
+        onClosed: (reason) => this.#onClosed(reason),
+      },
+    );
+  }
+
+  /** Resolves once the room's state is here. `server` is such as `http://127.0.0.1:7420`. The first try must succeed. */
+  static async join(server: string | URL, name: string, options: RoomOptions = {}): Promise<Room> {
+    if (typeof name !== 'string' || !/^[a-z0-9_][a-z0-9_-]{0,63}$/.test(name)) {
+      throw new OrreryError('bad_argument', `'${name}' is no room's name: use 1 to 64 of a-z, 0-9, _ and -, with no - first`);
+    }
+    const url = routeUrl(server, `rooms/${name}/stream`);
+    const openSocket = await socketOpener(MAX_MESSAGE_BYTES);
+    const { signal } = options;
+    signal?.throwIfAborted();
+    const room = new Room(server, () => openSocket(url), options);
+    const abort = () => room.dispose();
+    signal?.addEventListener('abort', abort);
+    try {
+      await new Promise<void>((resolve, reject) => {
+        room.#joining = { resolve, reject };
+        room.#link.connect();
+      });
+      return room;
+    } catch (thrown) {
+      throw signal?.aborted ? signal.reason : asOrreryError(thrown, 'unreachable');
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  /** Where the server takes no tokens, whoever has this owns your entities. Keep it to get them back. */
+  get key(): string | undefined {
+    return this.#welcome?.key ?? undefined;
+  }
+
+  /** The ids of your entities. It may be a few ticks ahead of `state`. */
+  get owned(): ReadonlySet<string> {
+    return this.#owned;
+  }
+
+  get canWrite(): boolean {
+    return this.#welcome!.can_write;
+  }
+
+  /** Whether the room outlasts its server's process. */
+  get durable(): boolean {
+    return this.#welcome!.durable;
+  }
+
+  get mode(): RoomMode {
+    return this.#mode;
+  }
+
+  get connected(): boolean {
+    return this.#link.ready && !this.#resuming;
+  }
+
+  /** The tick of `state`. */
+  get now(): number {
+    return this.#shown().now;
+  }
+
+  state(): WorldState {
+    return this.#shown().state();
+  }
+
+  /** What to draw at this time, in milliseconds on any steady clock. It stands still while the link is down. */
+  scene(nowMs = performance.now()): Scene {
+    if (!Number.isFinite(nowMs)) throw new OrreryError('bad_argument', `the time must be a number, not ${nowMs}`);
+    return this.#shown().scene(nowMs);
+  }
+
+  /**
+   * Gives the tick that the room put the intent in, once it is stored and `state` shows it. After `unreachable` it may
+   * or may not have been taken; after any other error it was not.
+   */
+  async send(intent: Intent): Promise<number> {
+    if (this.#link.closed) throw this.#link.closed;
+    if (!this.#link.ready) throw new OrreryError('unreachable', 'the link is down; send it again after onResumed');
+    const text = jsonOf(intent);
+    if (text.length > MAX_INTENT_LENGTH) throw new OrreryError('too_large', 'an intent has at most 4,096 characters');
+    const { id, promise } = this.#receipts.open();
+    this.#link.send({ type: 'intent', id, intent: JSON.parse(text) });
+    return promise;
+  }
+
+  /** Replaces the token with a later one for the same subject. */
+  setToken(token: string): void {
+    if (this.#link.closed) throw this.#link.closed;
+    this.#link.settings.hello.token = token;
+    this.#link.send({ type: 'token', token });
+  }
+
+  /** Leaves. Your entities stay, and keep their last control. */
+  dispose(): void {
+    this.#link.close(disposedError('Room'));
+    this.#replica?.dispose();
+    this.#replica = undefined;
+    if (this.#universe !== this.#options.universe) this.#universe?.dispose();
+  }
+
+  #shown(): Replica {
+    if (!this.#replica) throw disposedError('Room');
+    return this.#replica;
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      work();
+    } catch (thrown) {
+      const { message } = asOrreryError(thrown);
+      this.#link.close(new OrreryError('bad_message', `the server sent what no room would: ${message}`));
+    }
+  }
+
+  // The caller's code runs apart from ours, so that it may throw, draw or dispose.
+  #tell(call: (options: RoomOptions) => void): void {
+    queueMicrotask(() => call(this.#options));
+  }
+
+  #onWelcome(welcome: Welcome): void {
+    this.#welcome = welcome;
+    this.#mode = welcome.mode;
+    this.#owned = new Set(welcome.owned);
+    this.#link.settings.hello.key = this.key;
+    if (this.#mode !== 'lockstep') return;
+    if (!this.#universe) void this.#fetchUniverse();
+    else if (this.#universe.worldStamp !== welcome.world_stamp) this.#resync('snapshots');
+  }
+
+  // What arrives meanwhile is passed over.
+  async #fetchUniverse(): Promise<void> {
+    const universe = await fetchPublished(this.#server, this.#options)
+      .then((published) => Universe.create({ published }))
+      .catch(() => undefined);
+    if (this.#link.closed) return universe?.dispose();
+    this.#universe = universe;
+    this.#resync(universe?.worldStamp === this.#welcome!.world_stamp ? 'lockstep' : 'snapshots');
+  }
+
+  #resync(mode: RoomMode): void {
+    this.#inStep = false;
+    this.#link.settings.hello.mode = this.#mode = mode;
+    this.#link.send({ type: 'resync', mode });
+  }
+
+  #onMessage(message: Message): void {
+    const tick = message.tick as number;
+    const hash = message.hash as string;
+    switch (message.type) {
+      case 'tick':
+        this.#intents.push(...(message.intents as Intent[]));
+        if (message.more) return;
+        if (this.#inStep) (this.#replica as Lockstep).add({ tick, hash, intents: this.#intents });
+        this.#intents = [];
+        return;
+      case 'ack':
+        this.#receipts.accept(message.id, tick);
+        return this.#receipts.reach(this.#resuming ? 0 : (this.#replica?.now ?? 0));
+      case 'error':
+        return this.#receipts.refuse(message.id, errorIn(message));
+      case 'owned':
+        this.#owned = new Set(message.owned as string[]);
+        return;
+      case 'turns':
+        for (const [frame, turn] of Object.entries(message.turns as Record<string, Quat>)) this.#turns.set(frame, turn);
+        return;
+      case 'snapshot':
+        // One that was on its way when the mode changed has no turns, and is passed over.
+        this.#announced = message.mode === this.#mode ? { tick, hash, turns: this.#turns } : undefined;
+        this.#turns = new Map();
+    }
+  }
+
+  #onPiece(message: ArrayBuffer): void {
+    const bytes = this.#pieces.add(0, 'a snapshot', message);
+    if (!bytes || !this.#announced || !this.#take({ ...this.#announced, bytes })) return;
+    this.#receipts.reach(this.now);
+    if (this.#resuming) this.#tell((options) => options.onResumed?.());
+    this.#resuming = false;
+    this.#joining?.resolve();
+    this.#joining = undefined;
+  }
+
+  /** Gives whether the snapshot is now what is shown. */
+  #take(snapshot: Snapshot): boolean {
+    const old = this.#replica;
+    if (this.#mode === 'snapshots') {
+      const reel = old instanceof SnapshotReel ? old : new SnapshotReel(this.#playhead);
+      reel.add(snapshot);
+      this.#replica = reel;
+    } else if (!this.#universe || !this.#startLockstep(this.#universe, snapshot)) {
+      return false;
+    }
+    if (old !== this.#replica) old?.dispose();
+    return true;
+  }
+
+  #startLockstep(universe: Universe, snapshot: Snapshot): boolean {
+    try {
+      this.#replica = new Lockstep(universe, snapshot, this.#playhead, {
+        onStepped: (matchedHash) => {
+          if (matchedHash) this.#divergences = 0;
+          if (this.#inStep) this.#receipts.reach(this.now);
+        },
+        onDiverged: (why) => this.#onDiverged(why),
+      });
+      this.#inStep = true;
+    } catch (thrown) {
+      this.#onDiverged(asOrreryError(thrown).message);
+    }
+    return this.#inStep;
+  }
+
+  #onDiverged(why: string): void {
+    this.#resync(++this.#divergences < MAX_DIVERGENCES ? this.#mode : 'snapshots');
+    this.#tell((options) => options.onDiverged?.(why));
+  }
+
+  #onInterrupted(reason: OrreryError): void {
+    if (this.#joining) return this.#link.close(reason);
+    this.#inStep = false;
+    this.#resuming = true;
+    this.#intents = [];
+    this.#turns.clear();
+    this.#pieces.clear();
+    this.#receipts.end(new OrreryError('unreachable', `the link dropped before the room answered: ${reason.message}`));
+    this.#tell((options) => options.onInterrupted?.(reason));
+  }
+
+  #onClosed(reason: OrreryError): void {
+    this.#receipts.end(new OrreryError('unreachable', `the link closed before the room answered: ${reason.message}`));
+    if (this.#joining) this.#joining.reject(reason);
+    else if (reason.code !== 'disposed') this.#tell((options) => options.onClosed?.(reason));
+  }
+}

@@ -1,0 +1,93 @@
+// Runs a room's simulation here, from a snapshot and each tick's intents, and checks the server's hashes.
+import { asOrreryError } from './errors.js';
+import type { Intent } from './intents.js';
+import type { Playhead } from './room_playhead.js';
+import type { Replica, Snapshot } from './room_replica.js';
+import type { Universe } from './universe.js';
+import { type Scene, World } from './world.js';
+import type { WorldState } from './world_state.js';
+
+export interface Step {
+  tick: number;
+  intents: Intent[];
+  /** Of the state after it. */
+  hash: string | undefined;
+}
+
+export interface LockstepEvents {
+  onStepped(matchedHash: boolean): void;
+  /** Nothing more is stepped afterwards. */
+  onDiverged(why: string): void;
+}
+
+const DELAY_TICKS = 3;
+// While frames are being drawn, they take the steps. Otherwise, as in a hidden tab, each is taken as it comes.
+const DRAWING_TIMEOUT_MS = 250;
+const MAX_HELD_STEPS = 32;
+
+export class Lockstep implements Replica {
+  readonly #world: World;
+  readonly #steps: Step[] = [];
+  #firstTick: number;
+  #drawnAtMs = -Infinity;
+  #diverged = false;
+  now: number;
+
+  /** Throws if the snapshot does not give its hash here. */
+  constructor(
+    universe: Universe,
+    snapshot: Snapshot,
+    readonly playhead: Playhead,
+    readonly events: LockstepEvents,
+  ) {
+    this.#world = World.fromState(universe, snapshot.bytes);
+    this.now = this.#firstTick = snapshot.tick;
+    if (this.#world.hash() === snapshot.hash) return;
+    this.dispose();
+    throw new Error(`the snapshot of tick ${snapshot.tick} has another hash here`);
+  }
+
+  add(step: Step): void {
+    if (this.#diverged) return;
+    this.#steps.push(step);
+    const held = performance.now() - this.#drawnAtMs < DRAWING_TIMEOUT_MS ? MAX_HELD_STEPS : 0;
+    while (this.#steps.length > held) this.#step();
+  }
+
+  state(): WorldState {
+    return this.#world.state();
+  }
+
+  scene(nowMs: number): Scene {
+    // A world remembers the tick before only once it has been asked for a scene.
+    if (this.#drawnAtMs === -Infinity) {
+      this.#firstTick = this.now;
+      this.#world.scene();
+    }
+    this.#drawnAtMs = performance.now();
+    const earliest = Math.max(this.#firstTick, this.now - 1);
+    const tick = this.playhead.move(nowMs, earliest, this.now + this.#steps.length, DELAY_TICKS);
+    while (this.now < tick && this.#steps.length > 0) this.#step();
+    return this.#world.scene(Math.min(1, tick - (this.now - 1)));
+  }
+
+  dispose(): void {
+    this.#steps.length = 0;
+    this.#world.dispose();
+  }
+
+  #step(): void {
+    const { tick, intents, hash } = this.#steps.shift()!;
+    try {
+      if (tick !== this.now) throw new Error(`the server sent tick ${tick}`);
+      this.#world.tick(intents);
+      this.now++;
+      if (hash !== undefined && hash !== this.#world.hash()) throw new Error("the hash is not the server's");
+    } catch (thrown) {
+      this.#diverged = true;
+      this.#steps.length = 0;
+      return this.events.onDiverged(`at tick ${this.now}, ${asOrreryError(thrown).message}`);
+    }
+    this.events.onStepped(hash !== undefined);
+  }
+}

@@ -1,0 +1,21 @@
+// A client's copy of a room's world.
+import type { Scene } from './world.js';
+import type { Quat } from './structs.js';
+import type { WorldState } from './world_state.js';
+
+export interface Snapshot {
+  tick: number;
+  hash: string;
+  /** The state's canonical JSON. */
+  bytes: Uint8Array;
+  /** For each frame in use, what takes its body's turning axes to its own. Only for those who take only snapshots. */
+  turns: Map<string, Quat>;
+}
+
+export interface Replica {
+  /** The tick of `state`. */
+  readonly now: number;
+  state(): WorldState;
+  scene(nowMs: number): Scene;
+  dispose(): void;
+}

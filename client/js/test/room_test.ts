@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { type TestContext, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket, WebSocketServer } from 'ws';
+
+import { type Intent, Room, type RoomOptions, Universe } from '@orrery/client';
+
+import { Playhead } from '../src/room_playhead.js';
+import { serve, type Server } from './programs.js';
+
+const MOON = 'g:milky-way/s:SOL/b:2.0';
+const SPAWN: Intent = { type: 'spawn', entity: 'ship.ada', frame: MOON, orbit: true };
+const PARK: Intent = { type: 'spawn', entity: 'ship.parked', frame: MOON, latitude_deg: 10, longitude_deg: 20 };
+const BURN: Intent = { type: 'control', entity: 'ship.ada', thrust: [0, 0, 1], torque: [0, 0.2, 0] };
+
+async function start(t: TestContext, flags: string[] = [], port = 0): Promise<Server> {
+  const server = await serve(flags, port);
+  t.after(() => server.kill());
+  return server;
+}
+
+async function join(t: TestContext, url: string, options?: RoomOptions): Promise<Room> {
+  const room = await Room.join(url, 'test', options);
+  t.after(() => room.dispose());
+  return room;
+}
+
+async function until(condition: () => unknown): Promise<void> {
+  for (let tries = 0; !condition(); tries++) {
+    assert.ok(tries < 6000, `it never came true: ${condition}`);
+    await sleep(5);
+  }
+}
+
+/** Passes a room's messages on, after `edit` has had each of the server's texts. */
+async function tamper(t: TestContext, server: Server, edit: (text: string) => string): Promise<string> {
+  const proxy = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  t.after(() => proxy.close());
+  proxy.on('connection', (near, { url }) => {
+    const far = new WebSocket(`ws://127.0.0.1:${server.port}${url}`);
+    const opened = once(far, 'open');
+    near.on('message', (data) => opened.then(() => far.send(String(data)))).on('close', () => far.terminate());
+    far.on('message', (data, binary) => near.send(binary ? data : edit(String(data)))).on('close', () => near.close());
+  });
+  await once(proxy, 'listening');
+  return `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+}
+
+const distance = (a: readonly number[], b: readonly number[]) => Math.hypot(...a.map((part, i) => part - b[i]));
+
+test('members run the same world, and steer only their own ships', async (t) => {
+  const server = await start(t, ['--seed', 'another']);
+  const strays: string[] = [];
+  const ada = await join(t, server.url, { onDiverged: (why) => strays.push(why) });
+  const tick = await ada.send(SPAWN);
+  assert.deepEqual([ada.mode, [...ada.owned], ada.now > tick], ['lockstep', ['ship.ada'], true]);
+  await ada.send(BURN);
+  const bo = await join(t, server.url, { onDiverged: (why) => strays.push(why) });
+  await assert.rejects(bo.send(BURN), { code: 'forbidden' });
+  await assert.rejects(ada.send({ ...BURN, thrust: [0, NaN, 0] }), { code: 'bad_message', message: /thrust/ });
+  const joined = bo.now;
+  await until(() => bo.now > joined + 64 && ada.now === bo.now);
+  assert.deepEqual(bo.state(), ada.state());
+  assert.deepEqual(strays, []);
+  await assert.rejects(Room.join(server.url, '../stream'), { code: 'bad_argument' });
+});
+
+test('a client that missed an intent notices by the hash, and recovers from a snapshot', async (t) => {
+  const server = await start(t);
+  const url = await tamper(t, server, (text) => text.replace(/"intents":\[.*"control".*\]/, '"intents":[]'));
+  const strays: string[] = [];
+  const ada = await join(t, url, { universe: await Universe.create(), onDiverged: (why) => strays.push(why) });
+  await ada.send(SPAWN);
+  await ada.send(BURN);
+  await until(() => (ada.state().entities['ship.ada'].control as { thrust: number[] }).thrust[2] === 1);
+  const recovered = ada.now;
+  await until(() => ada.now > recovered + 64);
+  assert.deepEqual([strays.length, ada.mode], [1, 'lockstep']);
+  assert.match(strays[0], /the hash is not the server's/);
+});
+
+test('a client that cannot follow the simulation falls back to snapshots', async (t) => {
+  const server = await start(t);
+  const universe = await Universe.create();
+  const edits: [RegExp, string][] = [
+    [/"world_stamp":"/, '"world_stamp":"other'],
+    [/"intents":\[\]/, '"intents":[{"type":"later"}]'],
+  ];
+  for (const [index, edit] of edits.entries()) {
+    const room = await join(t, await tamper(t, server, (text) => text.replace(...edit)), { universe });
+    await until(() => room.mode === 'snapshots');
+    await room.send({ ...SPAWN, entity: `ship.${index}` });
+    assert.ok(room.state().entities[`ship.${index}`]);
+  }
+});
+
+test('a client comes back to its ship after the server is killed', async (t) => {
+  const folder = mkdtempSync(`${tmpdir()}/orrery-`);
+  const first = await start(t, ['--data-dir', folder]);
+  const events: string[] = [];
+  const ada = await join(t, first.url, { onInterrupted: () => events.push('down'), onResumed: () => events.push('up') });
+  await ada.send(SPAWN);
+  first.freeze(true);
+  const unanswered = assert.rejects(ada.send(BURN), { code: 'unreachable' });
+  await first.kill();
+  await unanswered;
+  assert.ok(ada.scene().entities['ship.ada']);
+  await start(t, ['--data-dir', folder], first.port);
+  t.after(() => rmSync(folder, { recursive: true }));
+  await until(() => ada.connected);
+  await ada.send(BURN);
+  assert.deepEqual([events, [...ada.owned]], [['down', 'up'], ['ship.ada']]);
+  assert.deepEqual([...(await join(t, first.url, { key: ada.key, mode: 'snapshots' })).owned], ['ship.ada']);
+});
+
+test('both modes draw between ticks, and keep a parked ship on its ground', async (t) => {
+  const hidden = ['--private-seed', '--seed', randomBytes(32).toString('hex')];
+  for (const [mode, flags] of [['lockstep', []], ['snapshots', hidden]] as const) {
+    const room = await join(t, (await start(t, [...flags])).url);
+    await Promise.all([room.send(SPAWN), room.send(PARK)]);
+    const spawned = room.now;
+    await until(() => room.scene().tick > spawned + 16);
+    assert.equal(room.mode, mode);
+    const ground = room.state().entities['ship.parked'].ground as { position_m: number[] };
+    let fractions = 0;
+    for (let before = room.scene(); fractions < 20; await sleep(5)) {
+      const scene = room.scene();
+      const [was, is] = [before, scene].map(({ entities }) => entities['ship.ada']);
+      const expected = Math.hypot(...is.velocity_m_s) * (scene.time_s - before.time_s);
+      assert.ok(Math.abs(distance(was.position_m, is.position_m) - expected) <= 0.01 + expected / 1000, mode);
+      assert.ok(distance(scene.entities['ship.parked'].ground_position_m, ground.position_m) < 0.001, mode);
+      if (!Number.isInteger(scene.tick)) fractions++;
+      before = scene;
+    }
+  }
+});
+
+test('the playhead runs evenly through ticks that come in bursts', () => {
+  const playhead = new Playhead();
+  const steps: number[] = [];
+  for (let frame = 0, before = 0; frame < 600; frame++) {
+    const nowMs = frame * 10;
+    const tick = playhead.move(nowMs, 0, Math.floor((nowMs * 0.064) / 3) * 3, 3);
+    if (frame > 300) steps.push(tick - before);
+    before = tick;
+  }
+  assert.ok(Math.min(...steps) > 0.6 && Math.max(...steps) < 0.68, `${Math.min(...steps)} to ${Math.max(...steps)}`);
+});
