@@ -17,7 +17,8 @@ inline constexpr sim::Tick kStoreIntervalTicks = 10 * kHashIntervalTicks;
 
 class Room {
  public:
-  // A room that was never written is empty, and is first written with its first intent. An `internal` error may name files, and is not for a client.
+  // A room that was never written is empty, and is first written with its first intent. An `internal` error may name
+  // files, and is not for a client.
   static Result<std::unique_ptr<Room>> open(Service& service, RoomShelf& shelf, const std::string& name);
   ~Room();
 
