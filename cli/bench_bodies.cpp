@@ -5,6 +5,7 @@
 #include "cli/bench.h"
 #include "cli/console.h"
 #include "cli/table.h"
+#include "procedural/galaxy/bands.h"
 #include "procedural/system/system.h"
 #include "procedural/terrain/terrain.h"
 
@@ -22,10 +23,9 @@ struct ColdBody {
 
 // The solid bodies of the systems along a row of cells through Sol's.
 Result<std::vector<ColdBody>> bodies_near_sol(const Universe& universe) {
-  constexpr int kSolCellX = -1329;
   std::vector<ColdBody> bodies;
-  for (int x = kSolCellX; x < 0 && bodies.size() < kColdBodies; ++x) {
-    const Json cell = *parse_json(*universe.bytes(Address::of_cell({0, x, 3, 0})));
+  for (CellId id = cell_holding(0, kSolPositionLy); id.x < 0 && bodies.size() < kColdBodies; ++id.x) {
+    const Json cell = *parse_json(*universe.bytes(Address::of_cell(id)));
     for (const Json& entry : *cell["systems"].as_array()) {
       const Address address = *parse_address(*entry["address"].as_string());
       const std::shared_ptr<const System> system = *universe.system(address);

@@ -46,8 +46,10 @@ std::string rounded_text(double value, int digits) { return number_text(signific
 
 std::string fixed_text(double value, int places) {
   std::array<char, 400> buffer{};
-  return {buffer.data(),
-          std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::fixed, places).ptr};
+  const std::string text = {
+      buffer.data(),
+      std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::fixed, places).ptr};
+  return text.starts_with('-') && text.find_first_not_of("-0.") == std::string::npos ? text.substr(1) : text;
 }
 
 }  // namespace orrery::cli

@@ -9,6 +9,9 @@ endif()
 add_executable(example_c c/patch.c)
 target_link_libraries(example_c PRIVATE Orrery::static)
 
+add_executable(example_flight c/flight.c)
+target_link_libraries(example_flight PRIVATE Orrery::shared)
+
 add_executable(example_cpp cpp/landing.cpp)
 target_link_libraries(example_cpp PRIVATE Orrery::shared)
 

@@ -72,7 +72,18 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
 )
 orrery_test(rooms LIBRARIES orrery_service SOURCES server/rooms/room_test.cpp)
 orrery_test(view SOURCES procedural/view/cell_selection_test.cpp procedural/view/patch_selection_test.cpp)
-orrery_test(c_library LIBRARIES orrery_protocol orrery_shared SOURCES client/c/orrery_test.cpp procedural/mesh/patch_mesh_test.cpp)
+orrery_test(replay LIBRARIES orrery_replay SOURCES
+  cli/sim_commands_test.cpp
+  sim/replay/log_test.cpp
+  sim/replay/save_test.cpp
+  sim/replay/scenario_test.cpp
+)
+add_dependencies(replay_test orrery)
+orrery_test(c_library LIBRARIES orrery_protocol orrery_replay orrery_shared SOURCES
+  client/c/orrery_test.cpp
+  client/c/world_test.cpp
+  procedural/mesh/patch_mesh_test.cpp
+)
 orrery_test(client LIBRARIES orrery_client orrery_server OpenSSL::Crypto SOURCES
   cli/load_test.cpp
   client/client_test.cpp

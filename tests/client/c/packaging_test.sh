@@ -31,6 +31,8 @@ installed() {
   cmake -S examples -B found -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" >/dev/null
   cmake --build found
   gives_the_patch found/example_c
+  diff <(found/example_flight | tail -n 1) \
+    <("$build/orrery" sim bot land --lat 0.67 --lon 23.47 --ticks 64000 | grep -oE '[0-9a-f]{64}' | head -n 1)
   found/example_cpp | grep -c '^g:milky-way/s:SOL/b:3/r:'
 
   export PKG_CONFIG_PATH=${library%/*}/pkgconfig
