@@ -36,6 +36,7 @@ export async function buildPage({
     outdir: out,
     tsconfig: join(here, 'tsconfig.json'),
     nodePaths: [join(here, 'node_modules')],
+    loader: { '.glsl': 'text' },
     bundle: true,
     format: 'esm',
     target: 'es2022',

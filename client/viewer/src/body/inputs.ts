@@ -13,6 +13,7 @@ export interface BodyRecord {
   radii_m: Triple;
   albedo: number;
   temperature_k: number;
+  crust_ice_share: number;
   life: number;
   air: { gas: string; pressure_pa: number; density_kg_m3: number; scale_height_m: number } | null;
   liquid: string | null;

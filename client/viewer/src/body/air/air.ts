@@ -1,0 +1,96 @@
+// A body's air on screen: the sky or the limb, and the clouds. The ground's shaders add the haze before it themselves.
+import { DataTexture, Group, RedFormat, Vector2, Vector3 } from 'three';
+import type { Triple } from '../inputs.js';
+import { Layer, shellMesh } from '../shell.js';
+import type { Stage } from '../stage.js';
+import { clamp, mix, smoothstep } from '../textures/noise.js';
+import { mapWidthFor, Painting, plain, smooth } from '../textures/painting.js';
+import { paintShop } from '../workshop.js';
+import { type AirModel, airModelOf, type Clouds } from './air_model.js';
+import clouds from './clouds.frag.glsl';
+import sky from './sky.frag.glsl';
+import skyDimming from './sky_dimming.frag.glsl';
+
+/** Where the air ends, in scale heights. */
+const TOP = 9;
+/** From afar the true limb is under a pixel, so the same air is spread up to this share of the radius. */
+const FAR_SCALE_HEIGHT = 0.0036;
+/** Scattered light is drawn brighter than it is from the ground, as the eye sees it, and fainter from space. */
+const GLOW_FROM_GROUND = 1.6;
+const GLOW_FROM_SPACE = 0.8;
+
+const vector = () => ({ value: new Vector3() });
+
+export class Air {
+  readonly object = new Group();
+  readonly #uniforms = {
+    uGasScatters: vector(),
+    uGasDims: vector(),
+    uHazeScatters: vector(),
+    uHazeDims: vector(),
+    uHazeForward: vector(),
+    uScaleHeights: { value: new Vector2() },
+    uAirTop: { value: 1 },
+    uAirGlow: { value: 1 },
+  };
+  readonly #stage: Stage;
+  readonly #weather: Painting | undefined;
+  #model: AirModel;
+
+  constructor(stage: Stage, model: AirModel) {
+    this.#stage = stage;
+    this.#model = model;
+    stage.share(this.#uniforms, 'AIR');
+    if (model.clouds) this.#weather = this.#addClouds(model.clouds);
+    const top = this.#uniforms.uAirTop;
+    this.object.add(shellMesh(stage, Layer.skyDimming, skyDimming, top), shellMesh(stage, Layer.sky, sky, top));
+  }
+
+  get settled(): boolean {
+    return this.#weather?.settled ?? true;
+  }
+
+  /** Takes the colour of the dust from the ground's, in linear sRGB. */
+  raiseDust(color: Triple): void {
+    this.#model = airModelOf(this.#stage.record, color)!;
+  }
+
+  update(radius_px: number): void {
+    const { gas, haze } = this.#model;
+    const { radius_m } = this.#stage.record;
+    const uniforms = this.#uniforms;
+    const height = this.#stage.view.uEye.value.length() - 1;
+    const scaleHeight = gas.scaleHeight_m / radius_m;
+    const spread = mix(1, clamp(FAR_SCALE_HEIGHT / scaleHeight, 1, 4), smoothstep(0.01, 1, height));
+    uniforms.uScaleHeights.value.set(gas.scaleHeight_m, haze.scaleHeight_m).multiplyScalar(spread / radius_m);
+    uniforms.uAirTop.value = 1 + TOP * Math.max(...uniforms.uScaleHeights.value);
+    uniforms.uAirGlow.value = mix(GLOW_FROM_GROUND, GLOW_FROM_SPACE, smoothstep(0, 3, height / scaleHeight));
+    uniforms.uGasScatters.value.fromArray(gas.scatters);
+    uniforms.uGasDims.value.fromArray(gas.absorbs).add(uniforms.uGasScatters.value);
+    uniforms.uHazeScatters.value.fromArray(haze.scatters);
+    uniforms.uHazeDims.value.fromArray(haze.absorbs).add(uniforms.uHazeScatters.value);
+    uniforms.uHazeForward.value.fromArray(haze.forward);
+    this.#weather?.need(mapWidthFor(radius_px));
+  }
+
+  /** The optical depth in green of the air above the camera. */
+  get depthOverhead(): number {
+    const height = Math.max(this.#stage.view.uEye.value.length() - 1, 0);
+    const { uScaleHeights, uGasDims, uHazeDims } = this.#uniforms;
+    return uGasDims.value.y * Math.exp(-height / uScaleHeights.value.x) + uHazeDims.value.y * Math.exp(-height / uScaleHeights.value.y);
+  }
+
+  #addClouds({ height_m, cover, color }: Clouds): Painting {
+    const stage = this.#stage;
+    const uWeather = stage.own(
+      new Painting(plain(0, 0, 0, 0), async (width) => {
+        const map = await paintShop.run('paintWeather', stage.record.address, width);
+        return smooth(new DataTexture(map, width, width / 2, RedFormat));
+      }),
+    );
+    const uCloudRadius = { value: 1 + height_m / stage.record.radius_m };
+    stage.share({ uWeather, uCloudRadius, uCloudCover: { value: cover }, uCloudColor: { value: color } }, 'CLOUDS');
+    this.object.add(shellMesh(stage, Layer.clouds, clouds, uCloudRadius));
+    return uWeather;
+  }
+}

@@ -1,0 +1,22 @@
+// The work that is too slow for a frame.
+import { paintWeather } from './air/weather_map.js';
+import { paintGiant } from './giant/giant_map.js';
+import { buildPatchMesh } from './ground/patch_mesh.js';
+import { sowGrass } from './props/grass.js';
+import { readProps } from './props/prop_list.js';
+import { paintDetails } from './textures/details.js';
+import { paintFoliage } from './textures/foliage.js';
+import { paintVolume } from './textures/noise.js';
+
+const jobs = { buildPatchMesh, paintDetails, paintFoliage, paintGiant, paintVolume, paintWeather, readProps, sowGrass };
+export type Jobs = typeof jobs;
+
+onmessage = ({ data: { id, job, args } }: MessageEvent<{ id: number; job: keyof Jobs; args: unknown[] }>) => {
+  try {
+    const result = (jobs[job] as (...args: unknown[]) => object)(...args);
+    const arrays = ArrayBuffer.isView(result) ? [result] : Object.values(result).filter(ArrayBuffer.isView);
+    postMessage({ id, result }, { transfer: arrays.map(({ buffer }) => buffer) });
+  } catch (thrown) {
+    postMessage({ id, error: String(thrown) });
+  }
+};

@@ -1,0 +1,82 @@
+uniform sampler2D uRelief, uTones, uSoils;
+uniform sampler2D uParentRelief, uParentTones, uParentSoils;
+uniform vec4 uPatchGrid; // The patch's i and j modulo 4, and then modulo 2.
+uniform vec3 uFaceAcross;
+uniform float uLevel; // Negative unless levels are shown.
+varying vec3 vOffset, vPlace, vGlow, vPassed, vSkylight, vMirror;
+varying vec3 vStarlight[MAX_LIGHTS];
+varying vec3 vGrid;
+
+vec2 onSamples(vec2 place) { return (place * 64.0 + 0.5) / 65.0; }
+
+vec3 levelColor(float level) { return 0.5 + 0.45 * cos(2.0 * PI * (level * 0.17 + vec3(0.0, 0.33, 0.67))); }
+
+// Dust throws light back the way that it came, so the full Moon is as bright at its edge as in its middle.
+float reflectance(vec3 normal, vec3 toStar, vec3 toEye) {
+  float lit = max(dot(normal, toStar), 0.0);
+  float dusty = 1.3 * lit / (lit + max(dot(normal, toEye), 0.0) + 0.3);
+  return mix(lit, dusty, mix(0.55, 0.2, uWeathered));
+}
+
+void main() {
+  vec2 at = onSamples(vGrid.xy);
+  vec4 relief = texture(uRelief, at), tones = texture(uTones, at), soils = texture(uSoils, at);
+  if (vGrid.z < 1.0) {
+    at = onSamples(0.5 * (vGrid.xy + uPatchGrid.zw));
+    relief = mix(textureLod(uParentRelief, at, 0.0), relief, vGrid.z);
+    tones = mix(textureLod(uParentTones, at, 0.0), tones, vGrid.z);
+    soils = mix(textureLod(uParentSoils, at, 0.0), soils, vGrid.z);
+  }
+  // On a body that is a few pixels across, slopes would only sparkle.
+  relief.xyw /= max(40.0 * min(length(dFdx(vGrid.xy)), length(dFdy(vGrid.xy))), 1.0);
+
+  float away = length(vOffset);
+  vec3 toEye = -vOffset / away;
+  vec3 up = normalize(vPlace * uRadii);
+  vec4 grain = grainOfLevel(uPatchGrid.xy + vGrid.xy, vGrid.z);
+  Site site = Site(relief.z, length(relief.xy), relief.w, tones, soils, grain, onPlane(vOffset), away, away * uPixelAngle);
+  // Grain frays the shore by a part of a sample's width.
+  site.height += (0.6 * grain.w + 0.3 * grain.z) * min(site.steep, 0.3) * max(site.footprint, 0.2);
+  float dry = clamp(0.5 + site.height / max(fwidth(site.height), 1e-3), 0.0, 1.0);
+  Land land = landAt(site);
+
+  vec3 across = normalize(uFaceAcross - up * dot(uFaceAcross, up));
+  vec3 along = cross(up, across);
+  vec2 slope = relief.xy + grain.xy * land.rough;
+  vec3 normal = normalize(up - slope.x * across - slope.y * along - land.slope.x * uPlaneAcross - land.slope.y * uPlaneAlong);
+
+  float footprint = site.footprint / uRadii.x;
+  vec3 stars[MAX_LIGHTS];
+  vec3 direct = vec3(0.0), level = vec3(0.0);
+  for (int n = 0; n < uLights; n++) {
+    stars[n] = vStarlight[n] * underRings(vPlace, n, footprint);
+    if (n == 0) stars[n] *= underClouds(vPlace, footprint);
+    level += stars[n] * max(dot(up, uLightDirection[n]), 0.0);
+    if (n == 0) stars[n] *= unshadowed(vOffset, normalize(up - relief.x * across - relief.y * along));
+    direct += stars[n] * reflectance(normal, uLightDirection[n], toEye);
+  }
+  // The sky lights what faces up, and the ground around lights the rest.
+  float open = square(0.5 + 0.5 * dot(normal, up)) * (1.0 - clamp(2.0 * site.hollow, 0.0, 0.5));
+  vec3 color = land.albedo * (direct + vSkylight * open + (level + vSkylight) * land.albedo * (1.25 - open));
+
+#ifdef SEA
+  if (dry < 1.0) {
+    vec3 light = vSkylight + level;
+    vec3 sea = seaAt(site, up, toEye, land.albedo * light, light, stars, vMirror);
+    float afloat = smoothstep(0.55, 0.7, patchy(tones.w, 0.3 * grain.w + 0.15 * grain.z));
+    color = mix(mix(sea, linearColor(uIce) * (0.85 + 0.05 * grain.z) * light, afloat), color, dry);
+  }
+#endif
+#ifdef LAVA
+  color += land.albedo * vec3(1.6, 0.3, 0.03) / (1.0 + max(site.height, 0.0) / 15.0);
+  if (dry < 1.0) color = mix(lavaAt(site, vSkylight + level), color, dry);
+#endif
+  color = color * vPassed + vGlow;
+
+  if (uLevel >= 0.0) {
+    vec2 border = min(vGrid.xy, 1.0 - vGrid.xy) / fwidth(vGrid.xy);
+    vec3 tint = levelColor(uLevel - 1.0 + vGrid.z);
+    color = mix(tint, tint * (0.06 + 0.8 * dot(color, vec3(0.33))), smoothstep(0.3, 1.0, min(border.x, border.y)));
+  }
+  gl_FragColor = vec4(color, 1.0);
+}

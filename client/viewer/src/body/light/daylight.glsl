@@ -1,0 +1,23 @@
+// The light that reaches a point in ball space, before the ground and the clouds cast their shadows.
+
+vec3 starlightAt(vec3 place, int light) {
+  float radius = length(place);
+  float rise = dot(place, uLightInBall[light]) / radius;
+  vec3 color = uLightColor[light] * overHorizon(radius, rise, uLightSize[light] + 0.004);
+#ifdef AIR
+  color *= passes(airAlong(radius, rise));
+#endif
+  return color;
+}
+
+// On level ground, from all of the sky but the stars' own discs.
+vec3 skylightAt(vec3 place) {
+  vec3 color = uNightLight;
+#ifdef AIR
+  float radius = length(place);
+  for (int n = 0; n < uLights; n++) {
+    color += uLightColor[n] * uAirGlow * diffuseDown(airAbove(radius), daylight(dot(place, uLightInBall[n]) / radius));
+  }
+#endif
+  return color;
+}

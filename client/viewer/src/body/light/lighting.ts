@@ -1,0 +1,38 @@
+// The stars' light on a body, and the eye's adaptation to it.
+import { Vector3 } from 'three';
+import type { Light } from '../inputs.js';
+import type { Sight } from '../sight.js';
+import { MAX_LIGHTS, type Stage } from '../stage.js';
+import { mix, smoothstep } from '../textures/noise.js';
+
+/** A star that is fainter than this share of the brightest is not worth its cost. */
+const FAINTEST_SHARE = 0.01;
+/** Enough to make out the ground at night, in linear sRGB, and the share of it that shows from space. */
+const NIGHT_LIGHT = [0.02, 0.027, 0.045] as const;
+const NIGHT_FROM_SPACE = 0.25;
+/** How much brighter the ground is drawn at dusk than at noon. */
+const DUSK_GAIN = 2.4;
+
+const brightness = ({ color }: Light) => (color.r + color.g + color.b) / 3;
+
+/** Sets the stage's lights. Gives how much it is day at the camera, from 0 to 1. */
+export function setLights(stage: Stage, sight: Sight, lights: readonly Light[]): number {
+  const view = stage.view;
+  const used = lights.slice(0, MAX_LIGHTS).filter((light) => brightness(light) > FAINTEST_SHARE * brightness(lights[0]));
+  const total = used.reduce((sum, light) => sum + brightness(light), 0);
+  const up = new Vector3(...sight.up);
+  let [day, noon] = [0, 0];
+  used.forEach((light, n) => {
+    const direction = view.uLightDirection.value[n].copy(light.direction).applyQuaternion(sight.toBody);
+    view.uLightInBall.value[n].copy(direction).divide(view.uRadii.value).normalize();
+    view.uLightSize.value[n] = light.angularRadius_rad;
+    day += (smoothstep(-0.16, 0, direction.dot(up)) * brightness(light)) / total;
+    noon += (smoothstep(-0.05, 0.5, direction.dot(up)) * brightness(light)) / total;
+  });
+  const near = smoothstep(0.03, 0.003, view.uEye.value.length() - 1);
+  const gain = DUSK_GAIN ** (near * (1 - noon));
+  used.forEach((light, n) => view.uLightColor.value[n].copy(light.color).multiplyScalar(gain));
+  view.uLights.value = used.length;
+  view.uNightLight.value.setRGB(...NIGHT_LIGHT).multiplyScalar(mix(NIGHT_FROM_SPACE, 1, near));
+  return day;
+}

@@ -1,0 +1,139 @@
+// Streams the props on the patches near the camera, and sorts them into batches by their size on screen.
+import type { Object3D } from 'three';
+import type { Need } from '../downloads.js';
+import { dot } from '../ground/cube_sphere.js';
+import type { LevelRange } from '../ground/level_ranges.js';
+import type { PatchNode } from '../ground/patch_node.js';
+import type { PatchTree } from '../ground/patch_tree.js';
+import type { ContentSource, Triple } from '../inputs.js';
+import type { Sight } from '../sight.js';
+import type { Stage } from '../stage.js';
+import { smoothstep } from '../textures/noise.js';
+import { foliage } from '../textures/shared_textures.js';
+import { meshShop } from '../workshop.js';
+import type { Materials } from './batch.js';
+import { PROP_NUMBERS } from './prop_list.js';
+import { type Look, Wardrobe } from './wardrobe.js';
+
+const GRASS = 'grass';
+const GRASS_REACH_M = 36;
+/** A prop grows in between these sizes on screen, and has its rich form past the third. */
+const UNSEEN_PX = 1;
+const WHOLE_PX = 2;
+const RICH_PX = { stone: 20, plant: 70 };
+const GROW_S = 0.4;
+/** Out of view, a prop still counts within this many of its sizes, for its shadow. */
+const SHADOW_SIZES = 4;
+/** After the ground in view, and before the ground out of it. */
+const PRIORITY = -280;
+
+interface Plot {
+  list: Float64Array;
+  grown: number;
+}
+
+export class Props {
+  settled = true;
+  /** Changes when what casts shadows does. */
+  version = 0;
+  /** A plot goes when its patch's mesh does. */
+  readonly #plots = new WeakMap<object, Map<string, Plot>>();
+  readonly #levels: [kind: string, level: number][];
+  readonly #wardrobe: Wardrobe;
+  #near: { kind: string; node: PatchNode; plot: Plot; reach_m: number }[] = [];
+
+  constructor(
+    readonly stage: Stage,
+    readonly tree: PatchTree,
+    readonly sight: Sight,
+    readonly source: ContentSource,
+  ) {
+    this.#wardrobe = new Wardrobe(stage);
+    this.#levels = Object.entries(stage.record.prop_levels);
+    if (stage.record.life > 0) this.#levels.push([GRASS, tree.ground.full_detail_level]);
+  }
+
+  /** Gives what it lacks. */
+  update(ranges: readonly LevelRange[]): Need[] {
+    const needs: Need[] = [];
+    let growing = false;
+    this.#near = [];
+    for (const [kind, level] of this.#levels) {
+      const reach_m = kind === GRASS ? GRASS_REACH_M : (ranges[level]?.end_m ?? 0);
+      for (const node of this.tree.drawnAt(level)) {
+        if (node.distance_m > (node.inView ? reach_m : reach_m / 8)) continue;
+        const plot = this.#plots.get(node.mesh!)?.get(kind);
+        if (!plot) {
+          needs.push(this.#needOf(kind, node));
+        } else if (plot.list.length > 0) {
+          growing ||= plot.grown < 1;
+          plot.grown = Math.min(plot.grown + this.sight.elapsed_s / GROW_S, 1);
+          this.#near.push({ kind, node, plot, reach_m });
+        }
+      }
+    }
+    if (growing) this.version++;
+    if (this.stage.record.life > 0 && this.#near.length > 0) foliage.need();
+    this.settled = needs.length === 0 && !growing && foliage.settled;
+    return needs;
+  }
+
+  /** Places the props for this frame's camera. */
+  arrange(): void {
+    for (const batch of this.#wardrobe.batches) batch.clear();
+    // The nearest first, so that they hide the rest and are never left out.
+    this.#near.sort((a, b) => a.node.distance_m - b.node.distance_m);
+    for (const { kind, node, plot, reach_m } of this.#near) this.#arrangePlot(this.#lookOf(kind, node), plot, reach_m);
+    for (const batch of this.#wardrobe.batches) batch.upload();
+  }
+
+  objectsFor(pass: keyof Materials): Object3D[] {
+    // Grass is finer than a shadow map.
+    const left = pass === 'casting' && this.stage.record.life > 0 ? this.#wardrobe.batchOf('grass', false) : undefined;
+    return this.#wardrobe.batches.filter((batch) => batch.count > 0 && batch !== left).map((batch) => batch.objectFor(pass));
+  }
+
+  /** Two looks, and the share of props that have the second. Any kind that is not known here is drawn as a stone. */
+  #lookOf(kind: string, node: PatchNode): [Look, Look, number] {
+    if (kind !== 'tree') return kind === GRASS ? ['grass', 'grass', 0] : ['stone', 'stone', 0];
+    const { center_m, heights_m } = node.mesh!;
+    const cold = Math.abs(center_m[1]) / Math.hypot(...center_m) + (heights_m[0] - (this.tree.ground.sea_level_m ?? 0)) / 3000;
+    return ['broadleaf', 'conifer', 0.1 + 0.85 * smoothstep(0.5, 1, cold)];
+  }
+
+  #arrangePlot([first, second, share]: [Look, Look, number], { list, grown }: Plot, reach_m: number): void {
+    const { eye_m, sides, focal_px } = this.sight;
+    const rich_px = first === 'grass' ? Infinity : first === 'stone' ? RICH_PX.stone : RICH_PX.plant;
+    const batches = [first, second].map((look) => [false, rich_px < Infinity].map((near) => this.#wardrobe.batchOf(look, near)));
+    const offset: [number, number, number] = [0, 0, 0];
+    let size_m = 0;
+    const isOutside = (side: Triple) => dot(side, offset) < -size_m * (first === 'grass' ? 1 : SHADOW_SIZES);
+    for (let at = 0; at < list.length; at += PROP_NUMBERS) {
+      for (let axis = 0; axis < 3; axis++) offset[axis] = list[at + axis] - eye_m[axis];
+      size_m = list[at + 3];
+      const away_m = Math.sqrt(dot(offset, offset));
+      const size_px = (size_m * focal_px) / away_m;
+      if (away_m > reach_m || size_px < UNSEEN_PX || sides.some(isOutside)) continue;
+      const scale = grown * smoothstep(reach_m, 0.7 * reach_m, away_m) * smoothstep(UNSEEN_PX, WHOLE_PX, size_px);
+      const luck = Math.abs(list[at + 5] * 1000) % 1;
+      batches[luck < share ? 1 : 0][size_px > rich_px ? 1 : 0].add(list, at, offset[0], offset[1], offset[2], size_m * scale);
+    }
+  }
+
+  #needOf(kind: string, node: PatchNode): Need {
+    const mesh = node.mesh!;
+    const address = `${node.address}/o:${kind}`;
+    const priority = PRIORITY - Math.min(Math.floor(node.distance_m / 100), 19);
+    const { heights_m, tones, soils } = mesh;
+    return {
+      address,
+      priority,
+      load: async (signal) => {
+        const list = await (kind === GRASS
+          ? meshShop.run('sowGrass', node.id, { heights_m, tones, soils }, this.tree.ground)
+          : meshShop.run('readProps', await this.source.get(address, { priority, signal })));
+        return () => this.#plots.set(mesh, (this.#plots.get(mesh) ?? new Map()).set(kind, { list, grown: 0 }));
+      },
+    };
+  }
+}

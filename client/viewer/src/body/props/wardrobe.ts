@@ -1,0 +1,59 @@
+// The shapes and materials of props. Each batch is made when a prop first needs it.
+import { type BufferGeometry, DoubleSide, IcosahedronGeometry } from 'three';
+import { mergeVertices } from 'three/examples/jsm/utils/BufferGeometryUtils.js';
+import shadows from '../light/shadows.glsl';
+import type { Stage } from '../stage.js';
+import { foliage } from '../textures/shared_textures.js';
+import { Batch, type Materials } from './batch.js';
+import cutout from './cutout.glsl';
+import plantFragment from './plant.frag.glsl';
+import plantVertex from './plant.vert.glsl';
+import { broadleaf, conifer, tuft } from './plant_shapes.js';
+import prop from './prop.glsl';
+import propLight from './prop_light.glsl';
+import stoneFragment from './stone.frag.glsl';
+import stoneVertex from './stone.vert.glsl';
+
+export type Look = 'stone' | 'broadleaf' | 'conifer' | 'grass';
+
+const NEAR_CAPACITY = 1024;
+const FAR_CAPACITY = 16_384;
+
+const SHAPES: Record<Look, (near: boolean) => BufferGeometry> = {
+  stone: (near) => mergeVertices(new IcosahedronGeometry(1, near ? 5 : 1).deleteAttribute('uv').deleteAttribute('normal')),
+  broadleaf,
+  conifer,
+  grass: tuft,
+};
+
+export class Wardrobe {
+  readonly #batches = new Map<string, Batch>();
+  readonly #stone: Materials;
+  readonly #plant: Materials;
+
+  constructor(readonly stage: Stage) {
+    const casting = { defines: { CASTING: true }, colorWrite: false };
+    const leafy = { uniforms: { uFoliage: foliage }, side: DoubleSide };
+    this.#stone = {
+      lit: stage.material([prop, stoneVertex], [shadows, propLight, stoneFragment]),
+      casting: stage.material([prop, stoneVertex], ['void main() { gl_FragColor = vec4(1.0); }'], casting),
+    };
+    this.#plant = {
+      lit: stage.material([prop, plantVertex], [shadows, propLight, cutout, plantFragment], leafy),
+      casting: stage.material([prop, plantVertex], [cutout, 'void main() { gl_FragColor = vec4(cutout()); }'], { ...leafy, ...casting }),
+    };
+  }
+
+  get batches(): Batch[] {
+    return [...this.#batches.values()];
+  }
+
+  batchOf(look: Look, near: boolean): Batch {
+    const key = `${look} ${near}`;
+    if (!this.#batches.has(key)) {
+      const materials = look === 'stone' ? this.#stone : this.#plant;
+      this.#batches.set(key, this.stage.own(new Batch(SHAPES[look](near), materials, near ? NEAR_CAPACITY : FAR_CAPACITY)));
+    }
+    return this.#batches.get(key)!;
+  }
+}
