@@ -51,8 +51,8 @@ GlbTextures tile_textures(const Terrain& terrain, const Patch& patch) {
 Result<std::string> tile_content(const Terrain& terrain, PatchId id, const Patch& patch) {
   static const TileLayout kLayout;
   const auto mesh = std::make_unique<PatchMesh>();
-  if (Failure failure = mesh_patch(terrain, id, patch, MeshSurface::flooded, *mesh, tile_error_m(terrain, id.level)))
-    return *failure;
+  const MeshOptions options = {.skirt_drop_m = tile_error_m(terrain, id.level), .writes_colors = false};
+  if (Failure failure = mesh_patch(terrain, id, patch, MeshSurface::flooded, *mesh, options)) return *failure;
   const GlbTextures textures = tile_textures(terrain, patch);
   const GlbPart part = {mesh->positions_m, mesh->normals, kLayout.uvs, kLayout.indices, textures};
   return write_glb({"r:" + to_string(id), mesh->center_m, {}}, {&part, 1});

@@ -34,7 +34,15 @@ void store(std::array<float, 3 * kMeshVertices>& into, int vertex, Vec3 value) {
 class Mesher {
  public:
   Mesher(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh)
-      : terrain_(terrain), id_(id), patch_(patch), mesh_(mesh), ground_m_(kPatchElevations) {
+      : terrain_(terrain),
+        id_(id),
+        patch_(patch),
+        mesh_(mesh),
+        corner_(cube_point(id, 0, 0)),
+        rightward_(cube_point(id, 1.0 / kPatchCells, 0) - corner_),
+        upward_(cube_point(id, 0, 1.0 / kPatchCells) - corner_),
+        inverse_radii_{1 / terrain.facts().radii_m.x, 1 / terrain.facts().radii_m.y, 1 / terrain.facts().radii_m.z},
+        ground_m_(kPatchElevations) {
     if (surface == MeshSurface::flooded) sea_level_m_ = terrain.facts().sea_level_m.value_or(sea_level_m_);
     for (int y = -1; y <= kCoverSide; ++y) {
       for (int x = -1; x <= kCoverSide; ++x) ground_m_[GridPlace{x, y}.sample()] = point_m({x, y}, elevation_m({x, y}));
@@ -46,16 +54,26 @@ class Mesher {
     for (int y = 0; y < kCoverSide; ++y) {
       for (int x = 0; x < kCoverSide; ++x) {
         const GridPlace at = {x, y};
+        store(mesh_.positions_m, at.vertex(), surface_m(at) - mesh_.center_m);
+        store(mesh_.normals, at.vertex(), is_flooded(at) ? sea_normal(at) : ground_normal(at));
+      }
+    }
+  }
+
+  void write_colors() {
+    for (int y = 0; y < kCoverSide; ++y) {
+      for (int x = 0; x < kCoverSide; ++x) {
+        const GridPlace at = {x, y};
         const Cover cover = patch_.cover[at.vertex()];
         const auto [red, green, blue] = is_flooded(at)
                                             ? sea_color_of(terrain_.palette(), cover, sea_level_m_ - elevation_m(at))
                                             : color_of(terrain_.palette(), cover);
         const std::array<std::uint8_t, 4> color = {red, green, blue, 255};
         std::copy(color.begin(), color.end(), &mesh_.colors[4 * at.vertex()]);
-        store(mesh_.positions_m, at.vertex(), surface_m(at) - mesh_.center_m);
-        store(mesh_.normals, at.vertex(), is_flooded(at) ? sea_normal(at) : ground_normal(at));
       }
     }
+    for (std::size_t below = kMeshGridVertices; below < kMeshVertices; ++below)
+      std::copy_n(&mesh_.colors[4 * grid_vertex_above(below)], 4, &mesh_.colors[4 * below]);
   }
 
   // Past a cube's edge the border continues this face's plane, so the two faces would see different slopes. There the
@@ -89,21 +107,22 @@ class Mesher {
         const double depth_m = drop_m ? surface_height_m(top) - lowest_m + *drop_m : usual_depth_m;
         store(mesh_.positions_m, below, surface_m(top) - direction(top) * depth_m - mesh_.center_m);
         std::copy_n(&mesh_.normals[3 * top.vertex()], 3, &mesh_.normals[3 * below]);
-        std::copy_n(&mesh_.colors[4 * top.vertex()], 4, &mesh_.colors[4 * below]);
       }
     }
   }
 
  private:
-  Vec3 direction(GridPlace at) const {
-    return patch_direction(id_, static_cast<double>(at.x) / kPatchCells, static_cast<double>(at.y) / kPatchCells);
-  }
+  // Every cube point of a patch is a short binary fraction, so these sums are exact, and neighbours agree to the bit.
+  Vec3 on_cube(GridPlace at) const { return corner_ + rightward_ * at.x + upward_ * at.y; }
+  Vec3 direction(GridPlace at) const { return normalized(on_cube(at)); }
+  // Into the axes in which the reference ellipsoid is a unit ball.
+  Vec3 squeezed(Vec3 v) const { return {v.x * inverse_radii_.x, v.y * inverse_radii_.y, v.z * inverse_radii_.z}; }
   double elevation_m(GridPlace at) const { return patch_.elevation_m[at.sample()]; }
   bool is_flooded(GridPlace at) const { return elevation_m(at) < sea_level_m_; }
   double surface_height_m(GridPlace at) const { return math::max(elevation_m(at), sea_level_m_); }
   Vec3 point_m(GridPlace at, double height_m) const {
-    const Vec3 up = direction(at);
-    return up * (ellipsoid_radius_m(terrain_.facts().radii_m, up) + height_m);
+    const Vec3 ray = on_cube(at);
+    return ray * (1 / length(squeezed(ray)) + height_m / length(ray));
   }
   Vec3 ground_m(GridPlace at) const { return ground_m_[at.sample()]; }
   Vec3 surface_m(GridPlace at) const { return is_flooded(at) ? point_m(at, sea_level_m_) : ground_m(at); }
@@ -112,7 +131,7 @@ class Mesher {
     return normalized(cross(ground_m({at.x + 1, at.y}) - ground_m({at.x - 1, at.y}),
                             ground_m({at.x, at.y + 1}) - ground_m({at.x, at.y - 1})));
   }
-  Vec3 sea_normal(GridPlace at) const { return level_normal(terrain_.facts().radii_m, direction(at)); }
+  Vec3 sea_normal(GridPlace at) const { return normalized(squeezed(squeezed(on_cube(at)))); }
 
   // At the middle of a face, where cells are widest.
   double cell_width_m() const { return 2 * terrain_.facts().radii_m.x / (1 << id_.level) / kPatchCells; }
@@ -140,6 +159,10 @@ class Mesher {
   PatchId id_;
   const Patch& patch_;
   PatchMesh& mesh_;
+  Vec3 corner_;
+  Vec3 rightward_;
+  Vec3 upward_;
+  Vec3 inverse_radii_;
   std::vector<Vec3> ground_m_;
   double sea_level_m_ = -kMaxElevationM;  // Below all ground, unless the mesh is flooded.
 };
@@ -177,7 +200,7 @@ std::size_t grid_vertex_above(std::size_t vertex) {
 }
 
 Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh,
-                   std::optional<double> skirt_drop_m) {
+                   const MeshOptions& options) {
   for (std::size_t i = 0; i < kPatchElevations; ++i) {
     if (math::abs(patch.elevation_m[i]) <= kMaxElevationM) continue;
     return Error{ErrorCode::bad_message, "elevation " + std::to_string(i) + " is not within " +
@@ -187,7 +210,8 @@ Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshS
   Mesher mesher(terrain, id, patch, surface, mesh);
   mesher.write_grid();
   if (Failure failure = mesher.mend_cube_edges()) return failure;
-  mesher.write_skirts(skirt_drop_m);
+  mesher.write_skirts(options.skirt_drop_m);
+  if (options.writes_colors) mesher.write_colors();
   return std::nullopt;
 }
 

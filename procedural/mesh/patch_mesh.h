@@ -23,6 +23,13 @@ enum class MeshSurface : std::uint8_t {
   flooded,  // The sea's surface wherever it covers the ground.
 };
 
+struct MeshOptions {
+  // By default the skirts suit neighbours one level apart. With this, each ends so far below the lowest point of its
+  // side, which also closes the gap to a far coarser one.
+  std::optional<double> skirt_drop_m;
+  bool writes_colors = true;
+};
+
 struct PatchMesh {
   Vec3 center_m;                                       // From the body's centre.
   std::array<float, 3 * kMeshVertices> positions_m;    // From `center_m`, so that floats keep their precision.
@@ -39,9 +46,8 @@ Vec3 level_normal(Vec3 radii_m, Vec3 direction);
 // The vertex that a skirt's vertex hangs from. One of the grid gives itself.
 std::size_t grid_vertex_above(std::size_t vertex);
 
-// An elevation that no patch can hold is `bad_message`. By default the skirts suit neighbours one level apart. With
-// `skirt_drop_m`, each ends so far below the lowest point of its side, which also closes the gap to a far coarser one.
+// An elevation that no patch can hold is `bad_message`.
 Failure mesh_patch(const Terrain& terrain, PatchId id, const Patch& patch, MeshSurface surface, PatchMesh& mesh,
-                   std::optional<double> skirt_drop_m = std::nullopt);
+                   const MeshOptions& options = {});
 
 }  // namespace orrery
