@@ -49,7 +49,7 @@ RC_GTEST_PROP(Save, WithAnyByteChangedIsRefusedOrIsTheSameWorld, ()) {
   save[*rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, save.size()))] =
       *rc::gen::elementOf(std::string("0123456789abcdef-.,:\"[]{} "));
   const Result<World> world = load_save(universe_named(), save);
-  RC_ASSERT(!world || world->hash() == saved_world().hash());
+  if (world) RC_ASSERT(world->hash() == saved_world().hash());
 }
 
 TEST(Save, ThatWasEditedIsRefusedByTheField) {
