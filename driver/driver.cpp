@@ -48,6 +48,7 @@ FrameReport Driver::run_frame(double elapsed_s, std::span<sim::Actor* const> act
 
   const sim::Tick first = world.now();
   const sim::Tick end = std::min({first + static_cast<sim::Tick>(due), last_tick, sim::kMaxTick});
+  stopped_ = first >= std::min(last_tick, sim::kMaxTick);
   if (end <= first) return report;
   // The last tick is always stepped by itself, so that the view has both sides of it.
   for (int steps = 1; world.now() < end - 1 && steps < limits_.max_steps; ++steps) {

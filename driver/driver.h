@@ -38,7 +38,7 @@ class Driver {
 
   // Draw `view().poses(fraction())`.
   const sim::View& view() const { return view_; }
-  double fraction() const { return owed_ticks_; }
+  double fraction() const { return stopped_ ? 1 : owed_ticks_; }
 
  private:
   sim::World* world_;
@@ -46,6 +46,7 @@ class Driver {
   sim::View view_;
   double warp_ = 1;
   double owed_ticks_ = 0;  // Below 1 between frames.
+  bool stopped_ = false;   // At the last tick, with no next one to move toward.
 };
 
 }  // namespace orrery

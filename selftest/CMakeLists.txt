@@ -7,12 +7,13 @@ configure_file(embedded_vectors.cpp.in embedded_vectors.cpp @ONLY)
 add_library(orrery_selftest STATIC EXCLUDE_FROM_ALL
   base_sections.cpp
   ground_sections.cpp
+  sim_sections.cpp
   universe_sections.cpp
   vectors.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/embedded_vectors.cpp
 )
 orrery_compile_options(orrery_selftest)
-target_link_libraries(orrery_selftest PUBLIC orrery_protocol)
+target_link_libraries(orrery_selftest PUBLIC orrery_protocol orrery_sim)
 
 add_executable(orrery_vectors EXCLUDE_FROM_ALL main.cpp)
 orrery_compile_options(orrery_vectors)

@@ -8,6 +8,7 @@
 #include "procedural/versions.h"
 #include "protocol/packed.h"
 #include "selftest/sections.h"
+#include "sim/world_stamp.h"
 
 namespace orrery::selftest {
 namespace {
@@ -60,6 +61,8 @@ std::optional<std::string> missing_raise(std::string_view name, const Json& stor
   }
   if (std::any_of(section->versions.begin(), section->versions.end(), raised)) return std::nullopt;
   if (section->versions[0] == "packed") return "kPackedVersion in protocol/packed.h";
+  if (sim::simulation_versions_json().find(section->versions[0]) != nullptr)
+    return in_quotes(section->versions[0]) + " or another in sim/world_stamp.h";
   std::string names;
   for (const std::string_view version : section->versions) names += (names.empty() ? "" : " or ") + in_quotes(version);
   return names + " in procedural/versions.h";
@@ -80,7 +83,7 @@ std::string bits_of(double number) {
 const std::vector<Section>& all_sections() {
   static const std::vector<Section> kAll = [] {
     std::vector<Section> sections;
-    for (const std::vector<Section>& some : {base_sections(), ground_sections(), universe_sections()}) {
+    for (const std::vector<Section>& some : {base_sections(), ground_sections(), universe_sections(), sim_sections()}) {
       sections.insert(sections.end(), some.begin(), some.end());
     }
     return sections;
@@ -91,6 +94,7 @@ const std::vector<Section>& all_sections() {
 Json compute_vectors(Simd simd) {
   Json versions = Json::object({{"packed", kPackedVersion}});
   for (const GeneratorVersion& generator : kGeneratorVersions) versions.set(generator.name, generator.version);
+  for (const GeneratorVersion& kit : sim::kSimulationVersions) versions.set(kit.name, kit.version);
   Json sections;
   for (const Section& section : all_sections()) sections.set(section.name, section.compute(simd));
   return Json::object({{"format", kVectorsFormat}, {"versions", versions}, {"sections", sections}});

@@ -10,6 +10,7 @@ namespace orrery::sim {
 namespace {
 
 constexpr double kConeSlope = 0.25;
+constexpr double kSteepestConeSlope = 3;
 constexpr double kLandedWithinM = 5;
 constexpr double kSinkWithinM = 2;
 constexpr double kTouchdownMS = 1;
@@ -39,9 +40,12 @@ class LandingBot final : public Bot {
       return {{now, ship_, Control{.assist = true}}};
     }
 
-    sleep_until(now + kPilotTicks);
     const Vec3 here_m = pilot->motion().position_m;
     const double route_m = highest_on_route_m(unrotated(home_->turn_at(now), here_m));
+    // At the end it looks at every tick, or the thrust that it still holds would lift the ship off again.
+    const bool touching = length(here_m - rotated(home_->turn_at(now), site_m_)) < kLandedWithinM &&
+                          length(here_m) - route_m < kSinkWithinM / 4;
+    sleep_until(now + (touching ? 1 : kPilotTicks));
     const double touchdown_m_s = math::min(kTouchdownMS, ship.build.crash_speed_m_s / 2);
     const auto course = [&](Vec3 position_m, Tick ahead) {
       return wanted_m_s(*pilot, position_m, rotated(home_->turn_at(now + ahead), site_m_), route_m, touchdown_m_s);
@@ -54,6 +58,9 @@ class LandingBot final : public Bot {
     home_ = ship.frame;
     if (!home_->surface().solid()) return gave_up(ship_, in_quotes(home_->name()) + " has no ground to land on");
     site_m_ = home_->surface().under(site_ ? direction_of(*site_) : draws_for(world, ship_).direction()).position_m;
+    cruise_m_ = math::mix(home_->shell_m(), home_->parking_radius_m(), 0.3);
+    // Thick air is slow, so the way through it is kept short.
+    slope_ = math::clamp(math::sqrt(home_->body()->air.density_kg_m3), kConeSlope, kSteepestConeSlope);
     return std::nullopt;
   }
 
@@ -62,6 +69,10 @@ class LandingBot final : public Bot {
     const Vec3 up = normalized(from_m);
     const Vec3 along = direction_or(level_part(site_m_, up), east_of(up));
     const double arc_rad = angle_between_rad(up, site_m_);
+    const double top_m = home_->surface().top_m();
+    const bool cruising =
+        length(from_m) > (top_m + cruise_m_) / 2 && length(site_m_) * (1 + slope_ * arc_rad) > cruise_m_;
+    if (cruising) return top_m;
     std::array<Vec3, kRouteSamples> route;
     for (std::size_t i = 0; i < route.size(); ++i) {
       const math::SinCos at = math::sin_cos(arc_rad * static_cast<double>(i) / (kRouteSamples - 1));
@@ -81,21 +92,20 @@ class LandingBot final : public Bot {
     const double arc_rad = angle_between_rad(up, site_m);
     const double distance_m = arc_rad * length(site_m);
     const double top_m = home_->surface().top_m();
-    const double cruise_m = math::mix(home_->shell_m(), home_->parking_radius_m(), 0.3);
 
-    const double height_gap_m = math::min(route_m + kConeSlope * distance_m, cruise_m) - radius_m;
+    const double height_gap_m = math::min(route_m + slope_ * distance_m, cruise_m_) - radius_m;
     const double climb_m_s = closing_speed(height_gap_m, 0.5 * spare_m_s2) -
                              touchdown_m_s * math::smoothstep(kSinkWithinM, kSinkWithinM / 4, distance_m);
 
     // It goes nowhere until it has climbed clear, and no faster than its thrust can bend round the body.
     const double low_m = math::min(route_m + 0.1 * kConeSlope * distance_m, top_m);
-    const double high_m = math::min(route_m + 0.5 * kConeSlope * distance_m, (top_m + cruise_m) / 2);
+    const double high_m = math::min(route_m + 0.5 * kConeSlope * distance_m, (top_m + cruise_m_) / 2);
     const double clearance = math::smoothstep(low_m, math::max(high_m, low_m + 0.01), radius_m);
     const double bending_m_s = math::sqrt(home_->mu_m3_s2() / radius_m + 0.2 * spare_m_s2 * radius_m);
     const double level_m_s = clearance * math::min(closing_speed(arc_rad * radius_m, 0.4 * spare_m_s2), bending_m_s);
 
     // Far out, keeping pace with the ground would take an absurd speed.
-    const Vec3 carried_m_s = cross(home_->spin_rad_s(), up * math::min(radius_m, cruise_m));
+    const Vec3 carried_m_s = cross(home_->spin_rad_s(), up * math::min(radius_m, cruise_m_));
     const Vec3 along = direction_or(level_part(site_m, up), east_of(up));
     return carried_m_s + capped(along * level_m_s + up * climb_m_s, pilot.top_airspeed_m_s());
   }
@@ -103,7 +113,9 @@ class LandingBot final : public Bot {
   std::string ship_;
   std::optional<Site> site_;
   std::shared_ptr<const Frame> home_;
-  Vec3 site_m_;  // In the turning axes.
+  Vec3 site_m_;          // In the turning axes.
+  double cruise_m_ = 0;  // The radius at which the cone ends.
+  double slope_ = 0;
 };
 
 }  // namespace

@@ -49,6 +49,20 @@ TEST(GoldenVectors, FailWhenAVersionOrAVectorIsNotStored) {
               testing::Contains("pcg_hash 0: not stored"));
 }
 
+TEST(GoldenVectors, FollowABotThroughAnOrbitToALandingByTick100000) {
+  const Json vectors = stored();
+  const Json::Array& flight = *vectors["sections"]["bot_flight"].as_array();
+  EXPECT_EQ(flight[1]["output"]["ship"].canonical(), "\"on rails\"");
+  EXPECT_EQ(flight.back()["input"]["tick"].canonical(), "100000");
+  EXPECT_EQ(flight.back()["output"]["ship"].canonical(), "\"landed\"");
+}
+
+TEST(Rewriting, NeedsTheVersionOfAKitWhoseFlightChanged) {
+  const Json changed = with_change(stored(), "walking");
+  EXPECT_THAT(objections_to_rewrite(stored(), changed), ElementsAre(HasSubstr("sim/world_stamp.h")));
+  EXPECT_THAT(objections_to_rewrite(stored(), with_version_moved(changed, "walking")), IsEmpty());
+}
+
 TEST(Rewriting, NeedsTheVersionOfWhatChangedAndNoOther) {
   const Json changed = with_change(stored(), "ground");
   EXPECT_THAT(objections_to_rewrite(stored(), changed), ElementsAre(HasSubstr("raise 'terrain'")));
