@@ -12,6 +12,7 @@ add_executable(orrery
   bench_galaxy.cpp
   bench_heightmap.cpp
   bench_rooms.cpp
+  bench_sim.cpp
   bench_streaming.cpp
   bench_terrain.cpp
   bench_tiles.cpp

@@ -23,7 +23,7 @@ constexpr std::array kBenchSections = {
     BenchSection{"packed", bench_packed},   BenchSection{"view", bench_view},
     BenchSection{"galaxy", bench_galaxy},   BenchSection{"catalog", bench_catalog},
     BenchSection{"tiles", bench_tiles},     BenchSection{"heightmap", bench_heightmap},
-    BenchSection{"rooms", bench_rooms},
+    BenchSection{"rooms", bench_rooms},     BenchSection{"sim", bench_sim},
 };
 
 // The Moon, Earth, Mars, Europa, Mercury and Titan.
@@ -79,7 +79,8 @@ void add_bench(Command& program) {
   std::vector<std::string> names;
   names.reserve(kBenchSections.size());
   for (const BenchSection& section : kBenchSections) names.emplace_back(section.name);
-  Command command = program.subcommand("bench", "Measure generation on one core, and a heightmap on two");
+  Command command =
+      program.subcommand("bench", "Measure generation and simulation on one core, and a heightmap on two");
   command.option("SECTION", flags->sections, "The sections to run; by default, all").one_of(names);
   command.option("--body", flags->bodies, "A body to land on in place of the usual six; may be repeated")
       .value_name("ADDRESS");

@@ -71,6 +71,16 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/stream/views_test.cpp
 )
 orrery_test(rooms LIBRARIES orrery_service SOURCES server/rooms/room_test.cpp)
+orrery_test(sim LIBRARIES orrery_driver SOURCES
+  driver/driver_test.cpp
+  sim/bots_test.cpp
+  sim/conic_test.cpp
+  sim/flight_test.cpp
+  sim/ground_test.cpp
+  sim/intent_test.cpp
+  sim/state_test.cpp
+  sim/world_test.cpp
+)
 orrery_test(view SOURCES procedural/view/cell_selection_test.cpp procedural/view/patch_selection_test.cpp)
 orrery_test(replay LIBRARIES orrery_replay SOURCES
   cli/sim_commands_test.cpp
