@@ -20,8 +20,9 @@ namespace {
 using server::RoomDatabase;
 
 constexpr int kRoomPlayers = 10;
-constexpr int kShipsPerPlayer = 100;
-constexpr int kLowShipsPerPlayer = 10;
+// A fifth of the low ones fly into hills, so there are spares: 100 of 1,000 must still be flying at the end.
+constexpr int kLowShipsPerPlayer = 14;
+constexpr int kShipsPerPlayer = 90 + kLowShipsPerPlayer;
 constexpr double kLowAltitudeM = 40;
 constexpr double kLowSpeedMS = 30;
 constexpr double kLowThrust = 0.02;
@@ -39,7 +40,7 @@ double cpu_seconds(clockid_t clock) {
 // The players run on this thread, and are not the server's cost.
 double server_cpu_seconds() { return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_seconds(CLOCK_THREAD_CPUTIME_ID); }
 
-// It owns a hundred ships and steers one of them at every tick, so that every tick is a write to the disk.
+// It steers one of its ships at every tick, so that every tick is a write to the disk.
 class BenchPlayer {
  public:
   BenchPlayer(client::EventLoop& loop, const client::Url& url, int number, bool watches_snapshots)

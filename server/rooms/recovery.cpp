@@ -1,18 +1,29 @@
 #include "server/rooms/recovery.h"
 
-#include "procedural/base/sha256.h"
+#include <openssl/sha.h>
+
+#include <array>
+
+#include "procedural/base/text.h"
 #include "procedural/universe.h"
 #include "sim/world_stamp.h"
 
 namespace orrery::server {
 namespace {
 
+// OpenSSL uses the CPU's SHA instructions. The core's portable code took a ninth of a large room's time.
+std::string state_hash(std::string_view state) {
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const std::uint8_t*>(state.data()), state.size(), digest.data());
+  return to_hex(digest);
+}
+
 Error damaged_at(sim::Tick tick, const std::string& problem) {
   return {ErrorCode::internal, "its database is damaged at tick " + std::to_string(tick) + ": " + problem};
 }
 
 Result<Json> state_in(const Snapshot& snapshot) {
-  if (sha256_hex(snapshot.state) != snapshot.hash)
+  if (state_hash(snapshot.state) != snapshot.hash)
     return damaged_at(snapshot.tick, "the snapshot does not have its hash");
   return parse_json(snapshot.state);
 }
@@ -38,7 +49,7 @@ Failure replay_intents(sim::World& world, const LogEntry& entry,
 
 Snapshot snapshot_of(const sim::World& world) {
   Snapshot snapshot{world.now(), world.state_text(), {}, sim::world_stamp_parts(world.universe()).canonical()};
-  snapshot.hash = sha256_hex(snapshot.state);
+  snapshot.hash = state_hash(snapshot.state);
   return snapshot;
 }
 

@@ -138,8 +138,8 @@ class RawStream:
 
     def __init__(self, server, first_bytes=b"", request=UPGRADE):
         self.tcp = server.connect()
-        self.tcp.sendall(request + first_bytes)
         self.reader = self.tcp.makefile("rb")
+        self.tcp.sendall(request + first_bytes)
         assert self.read_line().startswith(b"HTTP/1.1 101")
         while self.read_line() != b"\r\n":
             pass
