@@ -31,5 +31,7 @@ orrery_compile_options(orrery_sim)
 target_compile_options(orrery_sim PRIVATE -fno-exceptions)
 target_link_libraries(orrery_sim PUBLIC orrery_procedural)
 set_target_properties(orrery_sim PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+# As one unit, a tick's small functions are inlined across files, and the build is several times shorter.
+set_target_properties(orrery_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_subdirectory(replay)

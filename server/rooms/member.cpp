@@ -35,7 +35,7 @@ void Member::put(Letter letter, std::optional<OutgoingClose> close) {
   if (is_dismissed_) return;
   is_dismissed_ = close.has_value();
   close_ = std::move(close);
-  bytes_by_kind_[static_cast<std::size_t>(letter.kind)] += weight_of(letter);
+  count_bytes(letter.kind, weight_of(letter));
   letters_.push_back(std::move(letter));
   const bool was_empty = letters_.size() == 1;
   lock.unlock();
@@ -50,7 +50,7 @@ std::variant<std::monostate, Member::Letter, OutgoingClose> Member::take() {
   }
   Letter letter = std::move(letters_.front());
   letters_.pop_front();
-  bytes_by_kind_[static_cast<std::size_t>(letter.kind)] -= weight_of(letter);
+  count_bytes(letter.kind, -weight_of(letter));
   return letter;
 }
 
@@ -59,9 +59,9 @@ bool Member::is_dismissed() const {
   return is_dismissed_;
 }
 
-std::int64_t Member::bytes() const {
-  const std::lock_guard lock(mutex_);
-  return std::accumulate(bytes_by_kind_.begin(), bytes_by_kind_.end(), std::int64_t{0});
+void Member::count_bytes(Letter::Kind kind, std::int64_t change) {
+  bytes_by_kind_[static_cast<std::size_t>(kind)] += change;
+  charge_.set(std::accumulate(bytes_by_kind_.begin(), bytes_by_kind_.end(), std::int64_t{0}));
 }
 
 std::int64_t Member::tick_bytes() const {

@@ -22,7 +22,8 @@ class Member {
   };
 
   // `wake` is called on the sender's thread when an empty mailbox gets something. It may outlive the connection.
-  Member(Metrics& metrics, std::function<void()> wake) : metrics_(metrics), wake_(std::move(wake)) {}
+  Member(Service& service, std::function<void()> wake)
+      : metrics_(service.metrics), wake_(std::move(wake)), charge_(service.queued_bytes) {}
 
   void send(Letter::Kind kind, SharedContent content);
   void answer(std::string text) { send(Letter::Kind::answer, share(std::move(text))); }
@@ -34,13 +35,13 @@ class Member {
   std::variant<std::monostate, Letter, OutgoingClose> take();
   bool is_dismissed() const;
   // Of what waits, with a letter's own weight in memory.
-  std::int64_t bytes() const;
   std::int64_t tick_bytes() const;
   // Whether no tick or snapshot waits.
   bool has_caught_up() const;
 
  private:
   void put(Letter letter, std::optional<OutgoingClose> close);
+  void count_bytes(Letter::Kind kind, std::int64_t change);
   std::int64_t bytes_of(Letter::Kind kind) const { return bytes_by_kind_[static_cast<std::size_t>(kind)]; }
   SharedContent error_text(const Error& error, std::optional<std::uint32_t> id);
 
@@ -49,6 +50,7 @@ class Member {
   mutable std::mutex mutex_;
   std::deque<Letter> letters_;
   std::array<std::int64_t, 4> bytes_by_kind_{};
+  Charge charge_;
   bool is_dismissed_ = false;
   std::optional<OutgoingClose> close_;  // Until it has been taken.
 };

@@ -33,8 +33,7 @@ RoomConnection::RoomConnection(Service& service, Lobby& lobby, RoomRules rules, 
       seat_(std::move(seat)),
       visit_(std::move(visit)),
       lease_(service, seat_, std::move(grant), now),
-      member_(std::make_shared<Member>(service.metrics, std::move(wake))),
-      bytes_charge_(service.queued_bytes),
+      member_(std::make_shared<Member>(service, std::move(wake))),
       hello_deadline_ms_(now.steady_ms + service.limits.handshake_timeout_ms),
       resyncs_(kResyncsPerS, kResyncBurst) {}
 
@@ -145,7 +144,6 @@ std::optional<Outgoing> RoomConnection::next_message() {
   if (lease_.take_ping() && !member_->is_dismissed()) return OutgoingPing{};
   if (snapshot_) return cut_snapshot_piece();
   auto taken = member_->take();
-  advance();
   if (OutgoingClose* close = std::get_if<OutgoingClose>(&taken)) return std::move(*close);
   Member::Letter* letter = std::get_if<Member::Letter>(&taken);
   if (!letter) return std::nullopt;

@@ -25,7 +25,7 @@ class RoomConnection final : public Conversation {
   std::int64_t deadline_ms() const override;
   bool wants_input() const override;
 
-  void advance() override { bytes_charge_.set(member_->bytes()); }
+  void advance() override {}
   std::optional<Outgoing> next_message() override;
 
  private:
@@ -47,7 +47,6 @@ class RoomConnection final : public Conversation {
   RoomVisit visit_;
   Lease lease_;
   std::shared_ptr<Member> member_;
-  Charge bytes_charge_;
 
   std::int64_t hello_deadline_ms_;  // Never, once it has come.
   RateLimiter resyncs_;

@@ -176,8 +176,7 @@ TEST(Room, ASlowReaderCostsABoundedBacklogAndResumesFromASnapshot) {
   FakeMember ada(rooms, hello_with("key", "one key for both tabs"));
   for (int i = 0; i < 100; ++i) ada.act(i % 2 == 0 ? spawn_of("ada") : despawn_of("ada"));
   ada.act(spawn_of("last"));
-  slow.connection.advance();
-  EXPECT_LT(rooms.server.service.queued_bytes.used(), 2 * 4096);
+  EXPECT_THAT(rooms.server.service.queued_bytes.used(), testing::AllOf(testing::Gt(4096), testing::Lt(2 * 4096)));
   for (int i = 0; i < 20; ++i) rooms.tick(), slow.read();
   EXPECT_EQ(slow.counts["snapshot"], 2);
   EXPECT_EQ(slow.world->hash(), rooms.world().hash());
