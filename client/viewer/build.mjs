@@ -1,6 +1,6 @@
 // Usage: node build.mjs [--wasm FILE] [--out FOLDER] [--debug]
 // Bundles the page into one flat folder, by default dist/.
-import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -17,6 +17,12 @@ async function workersIn(folder) {
     else if (entry.name.endsWith('_worker.ts')) found[basename(entry.name, '.ts')] = path;
   }
   return found;
+}
+
+/** Of the packages whose code or data is in the page. */
+async function licenses() {
+  const textOf = async (name) => `${name}\n\n${await readFile(join(here, 'node_modules', name, 'LICENSE'), 'utf8')}`;
+  return (await Promise.all(['three', '@fontsource-variable/space-grotesk'].map(textOf))).join('\n\n');
 }
 
 export async function buildPage({
@@ -36,15 +42,16 @@ export async function buildPage({
     outdir: out,
     tsconfig: join(here, 'tsconfig.json'),
     nodePaths: [join(here, 'node_modules')],
-    loader: { '.glsl': 'text' },
+    loader: { '.glsl': 'text', '.woff2': 'file' },
+    assetNames: 'font',
     bundle: true,
     format: 'esm',
     target: 'es2022',
     minify: !debug,
     logLevel: 'warning',
   });
-  await copyFile(join(here, 'page/index.html'), join(out, 'index.html'));
-  await rm(join(out, 'orrery.wasm'), { force: true });
+  for (const name of ['index.html', 'icon.svg']) await copyFile(join(here, 'page', name), join(out, name));
+  await writeFile(join(out, 'licenses.txt'), await licenses());
   await copyFile(wasm, join(out, 'orrery.wasm'));
 }
 

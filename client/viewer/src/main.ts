@@ -1,5 +1,60 @@
-import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+// Starts the page: WebGL, the link to the server that served it, the place in the URL, and then the frame loop.
+import { OrreryError } from '@orrery/client';
+import { Content } from './content/content.js';
+import { GALAXY, type GalaxyRecord } from './content/records.js';
+import { Stage } from './draw/stage.js';
+import { Atlas } from './space/atlas.js';
+import { Travel } from './travel.js';
+import { byId, remembered } from './ui/dom.js';
+import { startHud } from './ui/hud.js';
+import { askForToken, dropCurtain, messageOf, raiseCurtain } from './ui/status.js';
+import { Viewer } from './viewer.js';
 
-const renderer = new WebGLRenderer({ canvas: document.querySelector<HTMLCanvasElement>('#view')! });
-renderer.setSize(innerWidth, innerHeight, false);
-renderer.render(new Scene(), new PerspectiveCamera());
+const RETRY_MS = 3000;
+/** The page's own folder, which is the server's root behind any proxy. */
+const SERVER = new URL('.', location.href);
+
+async function onClosed(reason: OrreryError): Promise<void> {
+  if (reason.code !== 'unauthorized') return dropCurtain('Lost the server for good', `${messageOf(reason)}.`, 'reload');
+  remembered.set('token', await askForToken(`It no longer takes the last one: ${messageOf(reason)}.`));
+  location.reload();
+}
+
+async function connect(): Promise<Content> {
+  for (let token = remembered.get('token'); ; ) {
+    try {
+      return await Content.connect(SERVER, token, onClosed);
+    } catch (error) {
+      const code = error instanceof OrreryError ? error.code : undefined;
+      if (code === 'unauthorized') {
+        token = await askForToken(token ? `That one was refused: ${messageOf(error)}.` : 'Paste the one that its operator gave you.');
+        remembered.set('token', token);
+        dropCurtain('Loading', 'Checking the token.');
+      } else if (code === 'unreachable' || code === 'overloaded' || code === 'shutting_down') {
+        dropCurtain('The server cannot be reached', `Trying again, since ${messageOf(error)}.`);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      } else {
+        throw error;
+      }
+    }
+  }
+}
+
+async function start(): Promise<void> {
+  const stage = Stage.on(byId('view'));
+  if (!stage) {
+    return dropCurtain('This browser has no WebGL 2', 'The viewer draws with it. Turn on hardware acceleration, or try another browser.');
+  }
+  const content = await connect();
+  const atlas = new Atlas(content, await content.record<GalaxyRecord>(GALAXY));
+  const travel = await Travel.fromUrl(atlas);
+  travel.navigator.skipsJourneys = matchMedia('(prefers-reduced-motion: reduce)').matches;
+  const viewer = new Viewer(stage, atlas, travel.navigator);
+  startHud(viewer, travel);
+  // For the browser's console, the tests and the benchmark.
+  Object.assign(window, { viewer, travel });
+  viewer.run();
+  raiseCurtain();
+}
+
+start().catch((error) => dropCurtain('The viewer could not start', `${messageOf(error)}.`, 'reload'));

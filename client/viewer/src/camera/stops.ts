@@ -1,0 +1,57 @@
+// The five named heights of the zoom, and good first views.
+import { directionOf, siteOf, wrapped } from '../space/sphere.js';
+import type { Orb } from '../space/system.js';
+import { AU_M, LY_M } from '../space/units.js';
+import { EYE_HEIGHT_M, Rig } from './rig.js';
+
+export const STOPS = ['galaxy', 'stars', 'system', 'globe', 'ground'] as const;
+export type Stop = (typeof STOPS)[number];
+
+export function heightOf(stop: Stop, focus: Orb): number {
+  switch (stop) {
+    case 'galaxy':
+      return 105_000 * LY_M;
+    case 'stars':
+      return 45 * LY_M;
+    case 'system':
+      return systemHeight_m(focus);
+    case 'globe':
+      return focus.star ? 6 * focus.radius_m : Math.max(2.3 * focus.radius_m, 2.3 * (focus.body!.rings?.outer_m ?? 0));
+    case 'ground':
+      return EYE_HEIGHT_M;
+  }
+}
+
+/** Takes in the inner half of the planets, and the focus. */
+function systemHeight_m(focus: Orb): number {
+  const orbits_m = focus.system.record.bodies.filter(({ kind }) => kind === 'planet').map(({ orbit }) => orbit.a_m);
+  const middle_m = orbits_m.sort((a, b) => a - b)[(orbits_m.length - 1) >> 1] ?? AU_M;
+  const planet = focus.parent?.body ? focus.parent : focus;
+  return Math.max(3 * middle_m, 3 * (planet.body?.orbit.a_m ?? 0), 40 * focus.system.stars[0].radius_m);
+}
+
+/** The stop that a height is nearest to, by ratio. */
+export function stopAt(height_m: number, focus: Orb): Stop {
+  const remoteness = (stop: Stop) => Math.abs(Math.log(height_m / heightOf(stop, focus)));
+  return STOPS.reduce((best, stop) => (remoteness(stop) < remoteness(best) ? stop : best));
+}
+
+/** Sees an orb mostly lit, with its terminator in view and any rings open on their sunny side. */
+export function firstView(focus: Orb, stop: Stop, from?: Rig): Rig {
+  const rig = new Rig(focus, heightOf(stop, focus));
+  const noon = siteOf(focus.sunward);
+  rig.site = { lat_deg: focus.body?.rings && noon.lat_deg < 0 ? -18 : 18, lon_deg: wrapped(noon.lon_deg + 42) };
+  const outward = directionOf(rig.site).applyQuaternion(focus.orientation);
+  rig.overSystem.lon_deg = siteOf(outward.applyQuaternion(focus.system.axes.clone().invert())).lon_deg;
+  if (from) rig.overGalaxy = { ...from.overGalaxy };
+  if (from?.focus.system === focus.system) rig.overSystem = { ...from.overSystem };
+  return rig;
+}
+
+/** The same view from another height. */
+export function atHeight(rig: Rig, height_m: number): Rig {
+  const { site, overSystem, overGalaxy, ground_m } = rig;
+  const moved = new Rig(rig.focus, Math.max(height_m, rig.lowest_m));
+  if (moved.nearness() > 0) moved.heading_deg = rig.heading_deg;
+  return Object.assign(moved, structuredClone({ site, overSystem, overGalaxy, ground_m }));
+}

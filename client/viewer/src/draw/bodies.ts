@@ -1,0 +1,95 @@
+// Keeps a BodyView for each body that is large enough on screen to have a shape.
+import { Color, type Object3D, type Vector3, type WebGLRenderer } from 'three';
+import { BodyView } from '../body/body_view.js';
+import type { ContentSource, Light } from '../body/inputs.js';
+import type { Eye, Lens } from '../camera/eye.js';
+import type { Orb } from '../space/system.js';
+import { starColor } from './star_color.js';
+
+/** Radii on screen. The gap keeps a body on the edge from being made again and again. */
+const APPEARS_PX = 1.5;
+const VANISHES_PX = 0.75;
+/** The eye adapts to each body's daylight, and in part to its colour. */
+const DAYLIGHT = 1.5;
+const ADAPTATION = 0.55;
+const WHITE = new Color(1, 1, 1);
+
+export function lightsOn(orb: Orb): Light[] {
+  const suns = orb.suns.slice(0, 2);
+  const shares = suns.map(({ flux }) => (suns[0].flux > 0 ? Math.sqrt(flux / suns[0].flux) : 1));
+  const total = shares.reduce((sum, share) => sum + share);
+  return suns.map(({ sun }, i) => {
+    const toward_m = orb.to(sun);
+    const color = starColor(sun.star!.temperature_k).lerp(WHITE, ADAPTATION);
+    return {
+      angularRadius_rad: Math.asin(Math.min(1, sun.radius_m / toward_m.length())),
+      direction: toward_m.normalize(),
+      color: color.multiplyScalar((DAYLIGHT * shares[i]) / total),
+    };
+  });
+}
+
+export class Bodies {
+  showLevels = false;
+  /** Ships, which the anchor's ground hides. */
+  guests: Object3D | undefined;
+  readonly #views = new Map<Orb, BodyView>();
+  #farthestFirst: BodyView[] = [];
+
+  constructor(readonly source: ContentSource) {}
+
+  get settled(): boolean {
+    return this.#farthestFirst.every((view) => view.settled);
+  }
+
+  get skyBrightness(): number {
+    return this.#farthestFirst.at(-1)?.skyBrightness ?? 0;
+  }
+
+  get visiblePatches(): string[] {
+    return this.#farthestFirst.flatMap((view) => view.visiblePatches);
+  }
+
+  has(orb: Orb): boolean {
+    return this.#views.has(orb);
+  }
+
+  /** From an orb's centre to its surface along a direction in its own axes, once it is in view. */
+  surfaceRadius_m(orb: Orb, direction: Vector3): number | undefined {
+    return this.#views.get(orb)?.surfaceRadius_m(direction);
+  }
+
+  update(eye: Eye, lens: Lens, height_px: number, clock_s: number): void {
+    const seen = eye.anchor.system.bodies
+      .map((orb) => ({ orb, toward_m: eye.to(orb) }))
+      .filter(({ orb, toward_m }) => {
+        const radius_px = ((orb.body!.rings?.outer_m ?? orb.radius_m) / toward_m.length()) * lens.focal_px;
+        return radius_px > (this.has(orb) ? VANISHES_PX : APPEARS_PX);
+      })
+      .sort((a, b) => b.toward_m.lengthSq() - a.toward_m.lengthSq());
+    for (const [orb, view] of this.#views) {
+      if (seen.some((found) => found.orb === orb)) continue;
+      view.dispose();
+      this.#views.delete(orb);
+    }
+    this.#farthestFirst = seen.map(({ orb, toward_m }) => {
+      const view = this.#views.get(orb) ?? new BodyView(orb.body!, this.source);
+      this.#views.set(orb, view);
+      view.update({
+        position_m: orb.inOwnAxes(toward_m).negate(),
+        orientation: orb.orientation,
+        camera: lens,
+        lights: lightsOn(orb),
+        height_px,
+        clock_s,
+        showLevels: this.showLevels,
+        guests: orb === eye.anchor ? this.guests : undefined,
+      });
+      return view;
+    });
+  }
+
+  draw(renderer: WebGLRenderer): void {
+    for (const view of this.#farthestFirst) view.draw(renderer);
+  }
+}

@@ -1,0 +1,132 @@
+// All that an eye sees, drawn from the back: the galaxy, the stars, the system's own stars and orbits, and its bodies.
+import { Color, MathUtils, Vector3, type WebGLRenderer, type WebGLRenderTarget } from 'three';
+import type { Eye, Lens } from '../camera/eye.js';
+import type { Atlas } from '../space/atlas.js';
+import { LEAVING_LY, Neighbourhood, type Star } from '../space/neighbourhood.js';
+import type { Orb } from '../space/system.js';
+import { LY_M, ramp, STANDARD_DISTANCE_LY } from '../space/units.js';
+import { Bodies } from './bodies.js';
+import { Galaxy } from './galaxy.js';
+import { OrbitLines } from './orbit_lines.js';
+import { starColor } from './star_color.js';
+import { type PointOfLight, StarPoints } from './star_points.js';
+import { Suns } from './suns.js';
+
+const CENTRE = new Vector3();
+/** Nearer than this, a system's stars are drawn each in its own place. */
+const WITHIN_SYSTEM_LY = 0.5;
+/** From afar, bodies are marked at these magnitudes, however faint they truly are. */
+const MARK_MAG = { planet: 0, moon: 2.5, small_body: 4 };
+const BODY_COLOR = new Color(1, 0.93, 0.82);
+
+/** Among the stars the view is brightened by this many magnitudes, so that red dwarfs show. */
+export function liftAt(range_ly: number): number {
+  return 3 * ramp(range_ly, LEAVING_LY, 30);
+}
+
+export class Scenery {
+  readonly bodies: Bodies;
+  readonly galaxy: Galaxy;
+  /** Stands in for the sky, so that any gap in the ground shows. */
+  backdrop: Color | undefined;
+  readonly #stars = new StarPoints();
+  readonly #nearPoints = new StarPoints();
+  readonly #suns = new Suns();
+  readonly #orbits = new OrbitLines();
+  #around: Neighbourhood | undefined;
+  /** The last that had stars. It stays on screen until the next has some. */
+  #shown: Neighbourhood | undefined;
+  #uploaded: readonly Star[] = [];
+
+  constructor(readonly atlas: Atlas) {
+    this.bodies = new Bodies(atlas.content);
+    this.galaxy = new Galaxy(atlas.galaxy);
+  }
+
+  get settled(): boolean {
+    return this.bodies.settled && this.#around?.settled === true;
+  }
+
+  get neighbourhood(): Neighbourhood | undefined {
+    return this.#shown;
+  }
+
+  update(eye: Eye, lens: Lens, height_px: number, clock_s: number): void {
+    const { system } = eye.anchor;
+    if (this.#around?.system !== system) {
+      this.#around?.dispose();
+      this.#around = new Neighbourhood(this.atlas.content, this.atlas.galaxy, system);
+    }
+    this.#around.update(eye.range_m / LY_M);
+    if (this.#around.stars.length > 0) this.#shown = this.#around;
+    this.bodies.update(eye, lens, height_px, clock_s);
+  }
+
+  draw(renderer: WebGLRenderer, target: WebGLRenderTarget, eye: Eye, lens: Lens, time_s: number): void {
+    if (this.backdrop) {
+      renderer.setClearColor(this.backdrop);
+      renderer.clearColor();
+      renderer.setClearColor(0);
+      return this.bodies.draw(renderer);
+    }
+    const range_ly = eye.range_m / LY_M;
+    const pixelRatio = target.height / lens.height_px;
+    const darkness = (1 - this.bodies.skyBrightness) ** 4;
+    if (darkness > 0.01) {
+      this.galaxy.draw(renderer, target, lens, eye.from_ly(CENTRE), range_ly, darkness);
+      this.#drawStars(renderer, eye, lens, darkness, pixelRatio);
+    }
+    if (eye.from_ly(eye.anchor.system.position_ly).length() < WITHIN_SYSTEM_LY) {
+      this.#orbits.draw(renderer, lens, eye, time_s, pixelRatio);
+      this.#nearPoints.set(eye.anchor.system.orbs.flatMap((orb) => this.#pointOf(orb, eye, lens) ?? []));
+      this.#nearPoints.draw(renderer, lens, { darkness, pixelRatio });
+      for (const sun of eye.anchor.system.stars) this.#suns.draw(renderer, lens, eye, sun);
+    }
+    this.bodies.draw(renderer);
+  }
+
+  #drawStars(renderer: WebGLRenderer, eye: Eye, lens: Lens, darkness: number, pixelRatio: number): void {
+    if (!this.#shown) return;
+    const { stars, system, hasSky } = this.#shown;
+    if (this.#uploaded !== stars) {
+      this.#stars.set(stars.map((star) => ({ ...star, color: starColor(star.temperature_k) })));
+      this.#uploaded = stars;
+    }
+    const range = eye.range_m / LY_M;
+    this.#stars.draw(renderer, lens, {
+      eye: eye.from_ly(system.position_ly),
+      range,
+      lift: liftAt(range),
+      cellShare: hasSky ? ramp(range, LEAVING_LY, WITHIN_SYSTEM_LY) : 1,
+      hiddenWithin: WITHIN_SYSTEM_LY,
+      darkness,
+      pixelRatio,
+    });
+  }
+
+  #pointOf(orb: Orb, eye: Eye, lens: Lens): PointOfLight | undefined {
+    const toward_m = eye.to(orb);
+    const distance_m = toward_m.length();
+    // At this distance a point shows its absolute magnitude.
+    const offset_ly = toward_m.setLength(STANDARD_DISTANCE_LY);
+    if (orb.star) {
+      const mag = orb.star.absolute_mag + 5 * Math.log10(distance_m / LY_M / STANDARD_DISTANCE_LY);
+      return { offset_ly, absolute_mag: mag, color: starColor(orb.star.temperature_k), reach_ly: Infinity };
+    }
+    const { kind, orbit } = orb.body!;
+    const apart = ramp((orbit.a_m / distance_m) * lens.focal_px, 2, 20);
+    const shapeless = ramp((orb.radius_m / distance_m) * lens.focal_px, 3, 1);
+    const aloft = ramp(eye.range_m / eye.anchor.radius_m, 7, 30);
+    const mag = MathUtils.lerp(trueMagnitude(orb, eye), MARK_MAG[kind], aloft) + 10 * (1 - apart * shapeless);
+    return apart * shapeless > 0 ? { offset_ly, absolute_mag: mag, color: BODY_COLOR, reach_ly: Infinity } : undefined;
+  }
+}
+
+/** Of a matte ball in the light of its brightest star. */
+function trueMagnitude(orb: Orb, eye: Eye): number {
+  const [{ sun }] = orb.suns;
+  const [toSun_m, toEye_m] = [orb.to(sun), eye.to(orb).negate()];
+  const sunMag = sun.star!.absolute_mag + 5 * Math.log10(toSun_m.length() / LY_M / STANDARD_DISTANCE_LY);
+  const phase = (1 + Math.cos(toSun_m.angleTo(toEye_m))) / 2;
+  return sunMag - 2.5 * Math.log10((orb.body!.albedo * phase * orb.radius_m ** 2) / toEye_m.lengthSq() + 1e-40);
+}

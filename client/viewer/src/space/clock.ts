@@ -1,0 +1,43 @@
+import type { Orb } from './system.js';
+import { DAY_S, GRAVITATION_M3_KG_S2, J2000_MS, ramp, TURN, YEAR_S } from './units.js';
+
+const RATES = [1, 10, 60, 600, 3600, 6 * 3600, DAY_S, 7 * DAY_S, 30 * DAY_S, YEAR_S, 10 * YEAR_S];
+/** How long an orbit that fills the view takes, at the automatic rate. */
+const ORBIT_ON_SCREEN_S = 90;
+/** Within this, a double tells time to a millisecond. */
+export const MAX_TIME_S = 100_000 * YEAR_S;
+
+/** The time at which bodies are shown, from J2000. */
+export class Clock {
+  time_s = (Date.now() - J2000_MS) / 1000;
+  paused = false;
+  /** Undefined leaves the rate to the zoom: real time near a body, and orbits in plain motion from afar. */
+  chosenRate: number | undefined;
+  #automaticRate = 1;
+
+  get rate(): number {
+    return this.paused ? 0 : (this.chosenRate ?? this.#automaticRate);
+  }
+
+  /** Takes the next rate up (1) or down (−1). */
+  shift(direction: 1 | -1): void {
+    const now = this.chosenRate ?? this.#automaticRate;
+    this.chosenRate = (direction > 0 ? RATES.find((rate) => rate > now) : RATES.findLast((rate) => rate < now)) ?? now;
+    this.paused = false;
+  }
+
+  advance(elapsed_s: number, focus: Orb, height_m: number): void {
+    this.#automaticRate = automaticRate(focus, height_m);
+    this.time_s = Math.min(MAX_TIME_S, this.time_s + this.rate * elapsed_s);
+  }
+}
+
+function automaticRate(focus: Orb, height_m: number): number {
+  let centre = focus;
+  while (centre.body && height_m > centre.body.orbit.a_m / 2) centre = centre.parent!;
+  const widest_m = Math.max(centre.radius_m, ...centre.satellites.map(({ body }) => body!.orbit.a_m));
+  const a_m = Math.min(height_m / 3, widest_m);
+  const period_s = TURN * Math.sqrt(a_m ** 3 / (GRAVITATION_M3_KG_S2 * centre.record.mass_kg));
+  const inView = ramp(height_m / focus.radius_m, 15, 40) * ramp(height_m / widest_m, 1000, 100);
+  return Math.min(RATES.at(-1)!, Math.max(1, period_s / ORBIT_ON_SCREEN_S) ** inView);
+}

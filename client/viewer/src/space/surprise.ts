@@ -1,0 +1,42 @@
+// Finds a striking world in a part of the galaxy picked by chance.
+import { Vector3 } from 'three';
+import type { Match } from '../content/records.js';
+import type { Atlas } from './atlas.js';
+import type { Orb } from './system.js';
+import { TURN } from './units.js';
+
+/** Each search has a theme, so that no one kind of world wins every time. */
+const THEMES: Record<string, string | boolean>[] = [
+  { life: true },
+  { life: true },
+  { liquid: 'water' },
+  { liquid: 'methane' },
+  { liquid: 'lava' },
+  { solid: false },
+];
+const RADIUS_LY = 45;
+const CANDIDATES = 12;
+const TRIES = 6;
+
+function appeal({ body, parent, suns }: Orb): number {
+  const { rings, life, air, liquid, sea_share } = body!;
+  const coasts = liquid ? 2 - 4 * Math.abs(sea_share - 0.5) : 0;
+  const clearAir = air && air.pressure_pa > 5e3 && air.pressure_pa < 4e5 ? 1.5 : 0;
+  const inSky = (parent!.body ? 1 : 0) + (parent!.body?.rings ? 2 : 0) + (suns[1]?.flux > 0.02 * suns[0].flux ? 1 : 0);
+  return 4 * (rings?.opacity ?? 0) + 2 * life + coasts + clearAir + inSky + Math.min(1, suns[0].sun.star!.temperature_k / 5000);
+}
+
+export async function strikingWorld(atlas: Atlas, time_s: number): Promise<Orb> {
+  for (let tries = 0; tries < TRIES; tries++) {
+    const radius_ly = new Vector3(...atlas.galaxy.sol_position_ly).length() * (0.7 + 0.45 * Math.random());
+    const near = await atlas.systemNear(new Vector3().setFromCylindricalCoords(radius_ly, TURN * Math.random(), 0));
+    if (!near) continue;
+    const theme = THEMES[Math.floor(Math.random() * THEMES.length)];
+    const asked = { near, radius_ly: RADIUS_LY, limit: CANDIDATES, ...theme };
+    const { matches } = await atlas.content.query<{ matches: Match[] }>('find', asked);
+    const found = await Promise.all(matches.map(({ address }) => atlas.orb(address)));
+    for (const { system } of found) system.moveTo(time_s);
+    if (found.length > 0) return found.reduce((a, b) => (appeal(b) > appeal(a) ? b : a));
+  }
+  throw new Error(`none turned up in ${TRIES} parts of the galaxy`);
+}

@@ -1,0 +1,124 @@
+// A system's stars and bodies in motion. World axes are the galaxy's, and every number is a double.
+import { Quaternion, Vector3 } from 'three';
+import type { BodyRecord, StarRecord, SystemRecord } from '../content/records.js';
+import { Ellipse, spinAt } from './kepler.js';
+import { LY_M } from './units.js';
+
+/** A star or a body. */
+export class Orb {
+  /** From the system's centre of mass. */
+  readonly position_m = new Vector3();
+  /** Takes its own turning axes to the world's. */
+  readonly orientation = new Quaternion();
+  readonly star: StarRecord | undefined;
+  readonly body: BodyRecord | undefined;
+  readonly ellipse: Ellipse | undefined;
+  /** The planet of a moon, or the first host star of any other body. */
+  parent: Orb | undefined;
+
+  constructor(
+    readonly system: StarSystem,
+    readonly record: StarRecord | BodyRecord,
+  ) {
+    if ('address' in record) this.body = record;
+    else this.star = record;
+    this.ellipse = this.body && new Ellipse(this.body.orbit, system.axes);
+    this.orientation.copy(system.axes);
+  }
+
+  get name(): string {
+    return this.record.name;
+  }
+
+  get radius_m(): number {
+    return this.record.radius_m;
+  }
+
+  get address(): string {
+    return this.body?.address ?? this.system.record.address;
+  }
+
+  get satellites(): Orb[] {
+    return this.system.bodies.filter((orb) => orb.parent === this);
+  }
+
+  /** Differences come first, so the result is as exact as its own size allows, wherever in the galaxy the two are. */
+  to(other: Orb): Vector3 {
+    const between_m = other.system.position_ly.clone().sub(this.system.position_ly).multiplyScalar(LY_M);
+    return between_m.add(other.position_m.clone().sub(this.position_m));
+  }
+
+  /** A vector in world axes, in its own. */
+  inOwnAxes(vector: Vector3): Vector3 {
+    return vector.clone().applyQuaternion(this.orientation.clone().invert());
+  }
+
+  /** The other stars of its system, the brightest from here first. */
+  get suns(): { sun: Orb; flux: number }[] {
+    return this.system.stars
+      .filter((sun) => sun !== this)
+      .map((sun) => ({ sun, flux: sun.star!.luminosity_w / this.to(sun).lengthSq() }))
+      .sort((a, b) => b.flux - a.flux);
+  }
+
+  /** In its own axes. A lone star has no sun, and gives +X. */
+  get sunward(): Vector3 {
+    const [brightest] = this.suns;
+    return brightest ? this.inOwnAxes(this.to(brightest.sun)).normalize() : new Vector3(1, 0, 0);
+  }
+}
+
+export class StarSystem {
+  readonly position_ly: Vector3;
+  /** Takes the system's axes to the world's. */
+  readonly axes: Quaternion;
+  readonly stars: Orb[];
+  /** Each comes after its parent. */
+  readonly bodies: Orb[];
+  readonly #pairs: { first: number[]; second: number[]; ellipse: Ellipse }[];
+  #time_s = NaN;
+
+  constructor(readonly record: SystemRecord) {
+    this.position_ly = new Vector3(...record.position_ly);
+    this.axes = new Quaternion(...record.orientation).normalize();
+    this.stars = record.stars.map((star) => new Orb(this, star));
+    this.bodies = record.bodies.map((body) => new Orb(this, body));
+    this.#pairs = record.star_pairs.map((pair) => ({ ...pair, ellipse: new Ellipse(pair.orbit, this.axes) }));
+    const byAddress = new Map(this.bodies.map((orb) => [orb.address, orb]));
+    for (const orb of this.bodies) orb.parent = byAddress.get(orb.body!.parent) ?? this.stars[orb.body!.host_stars![0]];
+  }
+
+  get orbs(): Orb[] {
+    return [...this.stars, ...this.bodies];
+  }
+
+  /** The system's own address finds its primary. */
+  find(address: string): Orb | undefined {
+    return this.orbs.find((orb) => orb.address === address);
+  }
+
+  moveTo(time_s: number): void {
+    if (time_s === this.#time_s) return;
+    this.#time_s = time_s;
+    this.stars.forEach((orb, index) => orb.position_m.copy(this.#centreOf([index])));
+    for (const { body, ellipse, parent, position_m, orientation } of this.bodies) {
+      const { host_stars, spin } = body!;
+      ellipse!.pointAt(ellipse!.anomalyAt(time_s), position_m);
+      position_m.add(parent!.body ? parent!.position_m : this.#centreOf(host_stars!));
+      orientation.fromArray(spin.orientation).premultiply(this.axes).multiply(spinAt(spin.period_s, time_s)).normalize();
+    }
+  }
+
+  /** The centre of mass of a group of stars. Each pair shares its orbit in inverse ratio to the masses of its sides. */
+  #centreOf(group: number[]): Vector3 {
+    const massOf = (side: number[]) => side.reduce((sum, index) => sum + this.record.stars[index].mass_kg, 0);
+    const centre_m = new Vector3();
+    for (const { first, second, ellipse } of this.#pairs) {
+      const secondShare = massOf(second) / (massOf(first) + massOf(second));
+      const apart_m = ellipse.pointAt(ellipse.anomalyAt(this.#time_s));
+      if (group.every((index) => first.includes(index))) centre_m.addScaledVector(apart_m, -secondShare);
+      if (group.every((index) => second.includes(index))) centre_m.addScaledVector(apart_m, 1 - secondShare);
+    }
+    return centre_m;
+  }
+}

@@ -1,0 +1,114 @@
+// The panel of facts about what is in view, with the way back up and the ways further in.
+import { heightOf, stopAt } from '../camera/stops.js';
+import { type BodyRecord, GALAXY, type GalaxyRecord, type StarRecord } from '../content/records.js';
+import type { Orb } from '../space/system.js';
+import type { Travel } from '../travel.js';
+import { button, byId, element, setAttribute, setShown, setText } from './dom.js';
+import * as format from './format.js';
+
+const EARTH = { mass_kg: 5.9722e24, gravity_m_s2: 9.80665 };
+const SUN = { mass_kg: 1.98841e30, radius_m: 6.957e8, luminosity_w: 3.828e26 };
+const MAKEUPS: Record<string, string> = { iron: 'Iron', rock: 'Rocky', ocean: 'Ocean', ice: 'Icy', neptunian: 'Ice giant', jovian: 'Gas giant' };
+
+type Rows = Record<string, string | false | null>;
+
+interface Sheet {
+  name: string;
+  kind: string;
+  address: string;
+  rows: Rows;
+  within: Orb[];
+}
+
+function galaxySheet(galaxy: GalaxyRecord, seed: string | null, focus: Orb): Sheet {
+  const rows = {
+    Systems: `${format.number(galaxy.systems / 1e9)} billion`,
+    Across: `${format.number(2 * galaxy.radius_ly)} ly`,
+    Arms: String(galaxy.arms.count),
+    Seed: seed ?? 'Private',
+  };
+  const within = [...new Set([focus.system.stars[0], focus])];
+  return { name: galaxy.name, kind: 'Barred spiral galaxy', address: GALAXY, rows, within };
+}
+
+function starRows(star: StarRecord, { record }: Orb['system']): Rows {
+  return {
+    Temperature: star.temperature_k > 0 && `${format.number(star.temperature_k)} K`,
+    Mass: `${format.number(star.mass_kg / SUN.mass_kg)} × Sun`,
+    Radius: `${format.number(star.radius_m / SUN.radius_m)} × Sun`,
+    Light: `${format.number(star.luminosity_w / SUN.luminosity_w)} × Sun`,
+    Age: `${format.number(record.age_yr / 1e9)} billion yr`,
+    Bodies: String(record.bodies.length),
+  };
+}
+
+function bodyRows(body: BodyRecord): Rows {
+  const { air, liquid, rings, orbit, spin } = body;
+  return {
+    Radius: format.length(body.radius_m),
+    Mass: `${format.number(body.mass_kg / EARTH.mass_kg)} × Earth`,
+    Gravity: `${format.number(body.gravity_m_s2 / EARTH.gravity_m_s2)} g`,
+    Temperature: `${format.count(body.temperature_k - 273.15)} °C`,
+    Day: spin.locked ? 'Tidally locked' : format.duration(Math.abs(spin.period_s)),
+    Orbit: `${format.duration(orbit.period_s)} at ${format.length(orbit.a_m)}`,
+    Air: air && `${format.words(air.gas.replace('nitrogen_', 'nitrogen, '))}${body.solid ? `, ${format.number(air.pressure_pa / 1e5)} bar` : ''}`,
+    Seas: liquid && `${format.words(liquid)}, ${format.count(100 * body.sea_share)}%`,
+    Life: body.life > 0 && (body.life > 0.5 ? 'Abundant' : 'Sparse'),
+    Rings: rings && `Out to ${format.length(rings.outer_m)}`,
+  };
+}
+
+function kindOf({ star, body, parent }: Orb): string {
+  if (star) return `${format.words(star.kind)} ${star.spectral_type}`;
+  const makeup = MAKEUPS[body!.makeup] ?? format.words(body!.makeup);
+  const kind = body!.solid ? `${makeup} ${body!.kind.replace('_', ' ')}` : makeup;
+  return parent!.body ? `${kind} of ${parent!.name}` : kind;
+}
+
+const nameOf = (orb: Orb) => (orb === orb.system.stars[0] ? orb.system.record.name : orb.name);
+
+function orbSheet(orb: Orb): Sheet {
+  const rows = orb.star ? starRows(orb.star, orb.system) : bodyRows(orb.body!);
+  const companions = orb.star ? orb.system.stars.filter((star) => star !== orb) : [];
+  const within = [...companions, ...orb.satellites.filter(({ body }) => body!.kind !== 'small_body')];
+  return { name: nameOf(orb), kind: kindOf(orb), address: orb.address, rows, within };
+}
+
+export class Facts {
+  #shown: { subject: Orb | undefined; focus: Orb } | undefined;
+
+  constructor(readonly travel: Travel) {
+    const fold = byId('facts-fold');
+    const setOpen = (open: boolean) => {
+      setAttribute(fold, 'aria-expanded', open);
+      setShown(byId('facts-body'), open);
+    };
+    fold.onclick = () => setOpen(byId('facts-body').hidden);
+    setOpen(matchMedia('(min-width: 761px) and (min-height: 521px)').matches);
+  }
+
+  /** The subject widens with the view: the focus, then its star, then the galaxy. */
+  update(): void {
+    const { travel } = this;
+    const { focus, height_m } = travel.navigator.rig;
+    const isWide = focus.body && height_m > heightOf('system', focus) / 4;
+    const subject = stopAt(height_m, focus) === 'galaxy' ? undefined : isWide ? focus.system.stars[0] : focus;
+    if (this.#shown?.focus === focus && this.#shown.subject === subject) return;
+    this.#shown = { subject, focus };
+
+    const { galaxy, content } = travel.atlas;
+    const sheet = subject ? orbSheet(subject) : galaxySheet(galaxy, content.source.client.universe.seed, focus);
+    document.title = `${sheet.name} · Orrery`;
+    setText(byId('facts-name'), sheet.name);
+    setText(byId('facts-kind'), sheet.kind);
+    setText(byId('facts-address'), sheet.address);
+    const rows = Object.entries(sheet.rows).flatMap(([name, value]) => (value ? [element('dt', '', name), element('dd', '', value)] : []));
+    byId('facts-rows').replaceChildren(...rows);
+    const link = (className: string, orb: Orb) => button(className, () => travel.toOrb(orb), nameOf(orb));
+    byId('facts-within').replaceChildren(...sheet.within.map((orb) => link('chip', orb)));
+    const above = [];
+    for (let orb = subject?.parent; orb; orb = orb.parent) above.unshift(link('', orb));
+    if (subject) above.unshift(button('', () => travel.toStop('galaxy'), galaxy.name));
+    byId('trail').replaceChildren(...above);
+  }
+}

@@ -1,0 +1,87 @@
+// What can be named and clicked in the picture, and where on the page it is.
+import { Vector3 } from 'three';
+import { liftAt } from '../draw/scenery.js';
+import { type Star, VISIBLE_CELLS } from '../space/neighbourhood.js';
+import { distanceToBall } from '../space/sphere.js';
+import type { Orb } from '../space/system.js';
+import { LY_M, STANDARD_DISTANCE_LY } from '../space/units.js';
+import type { Viewer } from '../viewer.js';
+
+export interface Sight {
+  /** A star or body of the system in view, or another system. */
+  target: Orb | Star;
+  name: string | undefined;
+  kind: 'focus' | 'star' | 'planet' | 'moon' | 'small_body' | 'far';
+  x: number;
+  y: number;
+  radius_px: number;
+}
+
+/** Closer on screen than this to what it circles, a body is not told apart from it. */
+const APART_PX = 16;
+/** What is larger than this share of the picture's height needs no label. */
+const LARGE = 0.08;
+const FAINTEST_MAG = 6.5;
+const RANKS = ['focus', 'star', 'planet', 'moon', 'small_body'];
+
+/** The most notable first. */
+export function sightsInSystem({ eye, lens, scenery }: Viewer): Sight[] {
+  const { system } = eye.anchor;
+  const sights: Sight[] = [];
+  const apart = (orb: Orb, from: Orb) => (orb.to(from).length() / eye.to(orb).length()) * lens.focal_px > APART_PX;
+  const aloft = eye.range_m > 7 * eye.anchor.radius_m;
+  const isAfar = !system.orbs.some((orb) => apart(orb, system.stars[0]));
+  const isHidden = hider({ eye, scenery });
+  for (const orb of system.orbs) {
+    const toward_m = eye.to(orb);
+    const radius_px = (orb.radius_m / toward_m.length()) * lens.focal_px;
+    const pixel = lens.pixelOf(toward_m);
+    const isPrimary = orb === system.stars[0];
+    if (!pixel || radius_px > LARGE * lens.height_px || isHidden(toward_m, orb)) continue;
+    if (!isPrimary && !apart(orb, orb.parent ?? system.stars[0])) continue;
+    if (!aloft && !scenery.bodies.has(orb)) continue;
+    if (orb.body && orb.body.orbit.a_m > 12 * eye.range_m && radius_px < 1 && orb !== eye.anchor) continue;
+    const kind = orb === eye.anchor || isAfar ? 'focus' : (orb.body?.kind ?? 'star');
+    sights.push({ target: orb, name: isAfar ? system.record.name : orb.name, kind, radius_px, ...pixel });
+  }
+  return sights.sort((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));
+}
+
+/** Tells whether a body stands in the way. */
+function hider({ eye, scenery }: Pick<Viewer, 'eye' | 'scenery'>): (toward_m: Vector3, own?: Orb) => boolean {
+  const large = eye.anchor.system.bodies.filter((orb) => scenery.bodies.has(orb));
+  return (toward_m, own) => {
+    const ray = toward_m.clone().normalize();
+    return large.some((orb) => {
+      const centre_m = eye.to(orb);
+      const radius_m = Math.min(orb.radius_m, centre_m.length());
+      return orb !== own && (distanceToBall(ray, centre_m, radius_m) ?? Infinity) < toward_m.length();
+    });
+  };
+}
+
+/** Other systems that can be seen, the brightest first. With `within_ly`, only those that near the one in view. */
+export function starsInView({ eye, lens, scenery }: Viewer, within_ly = Infinity): Star[] {
+  const around = scenery.neighbourhood;
+  if (!around || scenery.bodies.skyBrightness > 0.3) return [];
+  const eye_ly = eye.from_ly(around.system.position_ly);
+  const range_ly = eye.range_m / LY_M;
+  const isHidden = hider({ eye, scenery });
+  const toward_ly = new Vector3();
+  const seen = [];
+  for (const star of around.stars) {
+    if (star.offset_ly.length() > within_ly || range_ly > 0.2 * VISIBLE_CELLS * star.reach_ly) continue;
+    const mag = star.absolute_mag + 5 * Math.log10(toward_ly.subVectors(star.offset_ly, eye_ly).length() / STANDARD_DISTANCE_LY);
+    if (mag - liftAt(range_ly) > FAINTEST_MAG || star.address === eye.anchor.system.record.address) continue;
+    if (lens.pixelOf(toward_ly) && !isHidden(toward_ly.multiplyScalar(LY_M))) seen.push({ star, mag });
+  }
+  return seen.sort((a, b) => a.mag - b.mag).map(({ star }) => star);
+}
+
+export function sightsOf(stars: Star[], { eye, lens, scenery }: Viewer): Sight[] {
+  const eye_ly = scenery.neighbourhood && eye.from_ly(scenery.neighbourhood.system.position_ly);
+  return stars.flatMap((star) => {
+    const pixel = eye_ly && lens.pixelOf(star.offset_ly.clone().sub(eye_ly));
+    return pixel ? [{ target: star, name: star.name, kind: 'far' as const, radius_px: 0, ...pixel }] : [];
+  });
+}

@@ -1,0 +1,49 @@
+// Plain words on how things stand: a curtain for what stops the viewer, and a notice for what does not.
+import { byId, setShown, setText } from './dom.js';
+
+const NOTICE_MS = 7000;
+const MAX_MESSAGE_LENGTH = 400;
+let noticeTimer: ReturnType<typeof setTimeout> | undefined;
+
+export function messageOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message.replace(/\.$/, '');
+}
+
+/** A lasting notice stays until it is closed. */
+export function tell(text: string, { lasting = false } = {}): void {
+  const notice = byId('notice');
+  setText(byId('notice-text'), text);
+  notice.hidden = false;
+  byId('notice-close').onclick = () => (notice.hidden = true);
+  clearTimeout(noticeTimer);
+  if (!lasting) noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);
+}
+
+export function dropCurtain(title: string, detail: string, offer?: 'reload' | 'token'): void {
+  setText(byId('curtain-title'), title);
+  setText(byId('curtain-detail'), detail);
+  setShown(byId('reload'), offer === 'reload');
+  setShown(byId('token-form'), offer === 'token');
+  byId('reload').onclick = () => location.reload();
+  byId('curtain').hidden = false;
+  byId('hud').inert = true;
+}
+
+export function raiseCurtain(): void {
+  byId('curtain').hidden = true;
+  byId('hud').inert = false;
+}
+
+export function askForToken(detail: string): Promise<string> {
+  dropCurtain('This server needs a token', detail, 'token');
+  const field = byId<HTMLInputElement>('token');
+  field.value = '';
+  field.focus();
+  return new Promise((resolve) => {
+    byId('token-form').onsubmit = (event) => {
+      event.preventDefault();
+      resolve(field.value.trim().replace(/^Bearer\s+/i, ''));
+    };
+  });
+}
