@@ -66,3 +66,13 @@ export async function picture(page, options = {}) {
   await until(page, () => !window.viewer.stage.busy);
   return page.screenshot(options);
 }
+
+/** Jumps to a place, as typing it after the # of the URL does. */
+export async function goTo(page, place) {
+  await page.evaluate((place) => {
+    const changed = new Promise((resolve) => addEventListener('hashchange', () => resolve(), { once: true }));
+    location.hash = place;
+    return changed;
+  }, place);
+  await settle(page);
+}
