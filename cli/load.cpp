@@ -55,7 +55,7 @@ Result<std::optional<std::string>> load_token(const LoadFlags& flags) {
 }
 
 Result<Json> server_json(const load::ServerTarget& target, std::string_view route) {
-  const std::string url = target.url.with_route(route).text();
+  const std::string url = target.url.with_route(target.url.routes().append(route)).text();
   const Result<std::string> body = client::http_get(url, target.options.connect);
   if (!body) return body.error();
   Result<Json> json = parse_json(*body);
@@ -65,7 +65,7 @@ Result<Json> server_json(const load::ServerTarget& target, std::string_view rout
 
 // Asked over what is to be tested, since a proxy may pass only the stream.
 Result<Json> describe_server(const load::ServerTarget& target) {
-  if (!target.url.websocket) return server_json(target, "/v1/universe");
+  if (!target.url.websocket) return server_json(target, "/universe");
   std::optional<Result<Json>> described;
   client::ClientOptions options = target.options;
   options.max_retries = 0;
@@ -80,7 +80,7 @@ Result<Json> describe_server(const load::ServerTarget& target) {
 
 std::string how_universes_differ(const load::ServerTarget& target, const Json& described, const Universe& universe) {
   const Json& ours = universe.stamp_parts();
-  if (const Result<Json> theirs = server_json(target, "/v1/universe/parts")) {
+  if (const Result<Json> theirs = server_json(target, "/universe/parts")) {
     return client::printable(describe_stamp_difference(ours, (*theirs)["parts"])) +
            ". To take the server's, add --universe-from " + target.url.with_route("").text();
   }

@@ -41,7 +41,7 @@ class HttpChannel final : public Channel {
  public:
   HttpChannel(client::EventLoop& loop, const ServerTarget& target, const std::function<void()>& on_ready)
       : target_(target), connection_(loop, target.url, target.options.connect) {
-    connection_.get(target.url.with_route("/v1/universe").target,
+    connection_.get(target.url.with_route(target.url.routes() + "/universe").target,
                     [on_ready](const Result<std::string>&) { on_ready(); });
   }
 
@@ -49,9 +49,8 @@ class HttpChannel final : public Channel {
     const bool patch = parse_address(request.address)->kind == AddressKind::patch;
     const Encoding encoding = patch ? target_.encoding : Encoding::raw;
     // A URL under a stamp tests the immutable routes, which a CDN caches.
-    const std::string base =
-        target_.url.target.find("/v1/u/") != std::string::npos ? "/v1/u/" + *target_.options.stamp : "/v1";
-    const std::string route = base + (encoding == Encoding::packed ? "/packed/" : "/at/") + request.address;
+    const std::string route =
+        target_.url.routes() + (encoding == Encoding::packed ? "/packed/" : "/at/") + request.address;
     connection_.get(target_.url.with_route(route).target,
                     [patch, encoding, callback = std::move(callback)](Result<std::string> body) {
                       const ContentKind kind = patch ? ContentKind::patch : ContentKind::json;

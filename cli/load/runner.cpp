@@ -110,10 +110,9 @@ class Runner {
   void answered(Player& player, std::size_t place, const Result<std::string>& bytes) {
     const Clock::time_point now = Clock::now();
     const ErrorCode code = bytes ? ErrorCode::internal : bytes.error().code;
-    if (code == ErrorCode::overloaded || code == ErrorCode::too_many_requests) {
+    if (const std::optional<std::uint32_t> wait_ms = retry_after_ms_for(code)) {
       ++tally_.retried;
-      loop_.after(std::chrono::milliseconds(retry_after_ms_for(code).value_or(0)),
-                  [this, &player, place] { ask(player, place); });
+      loop_.after(std::chrono::milliseconds(*wait_ms), [this, &player, place] { ask(player, place); });
       return;
     }
     const OpenGet get = player.open.extract(place).mapped();

@@ -24,7 +24,7 @@ struct Tally {
   std::size_t records = 0;
   std::size_t content_bytes = 0;
   std::size_t cancelled = 0;
-  std::size_t retried = 0;  // After `overloaded` or `too_many_requests`.
+  std::size_t retried = 0;  // After an error that says to try again.
   std::size_t interruptions = 0;
   std::size_t errors = 0;
   std::size_t unanswered = 0;

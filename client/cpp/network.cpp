@@ -284,6 +284,8 @@ struct HttpConnection::State {
     link->stop_deadline();
     if (error || !parser.keep_alive()) link->close();
     went_stale = error && !parser.got_some() && !link->timed_out;
+    was_cut =
+        parser.is_header_done() && (error == http::error::partial_message || error == asio::error::connection_reset);
     if (error) co_return link->fault(parser.got_some() ? "a broken HTTP reply from" : "no HTTP reply from", error);
     if (parser.get().result() == http::status::ok) co_return std::move(parser.get().body());
     Url asked = link->url;
@@ -296,8 +298,9 @@ struct HttpConnection::State {
       if (std::exchange(self->renew, false)) self->link->close();
       const bool reused = self->link->stream.socket.is_open();
       Result<std::string> body = co_await self->exchange(self->queue.front().first);
-      // A server may close a connection that it has kept alive just as a request sets out.
-      if (reused && self->went_stale && !self->link->abandoned)
+      // A server may close a connection that it has kept alive just as a request sets out. A proxy whose server
+      // dies in the middle of a reply can only cut it short, and sends the next request to another.
+      if (((reused && self->went_stale) || self->was_cut) && !self->link->abandoned)
         body = co_await self->exchange(self->queue.front().first);
       if (!self->link->abandoned) self->queue.front().second(std::move(body));
     }
@@ -307,6 +310,7 @@ struct HttpConnection::State {
   boost::beast::flat_buffer buffer;
   std::deque<std::pair<std::string, Callback>> queue;  // The first is being asked.
   bool went_stale = false;
+  bool was_cut = false;
   bool renew = false;
 };
 

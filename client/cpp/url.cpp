@@ -26,6 +26,14 @@ Url Url::stream() const {
   return url;
 }
 
+std::string Url::routes() const {
+  constexpr std::string_view kStamped = "/v1/u/";
+  const std::string path = target.substr(0, target.find('?'));
+  const std::size_t start = path.rfind(kStamped);
+  if (start == std::string::npos || start + kStamped.size() == path.size()) return "/v1";
+  return path.substr(start, path.find('/', start + kStamped.size()) - start);
+}
+
 std::string Url::authority() const {
   return (host.find(':') != std::string::npos ? "[" + host + "]" : host) +
          (port == default_port(secure) ? "" : ":" + std::to_string(port));

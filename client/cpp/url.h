@@ -20,6 +20,8 @@ struct Url {
   Url with_route(std::string_view route) const;
   // The same server's stream. A URL that names a stream is that stream.
   Url stream() const;
+  // "/v1/u/STAMP" if the URL is under a stamp, and otherwise "/v1".
+  std::string routes() const;
   // As a Host header has it.
   std::string authority() const;
   std::string text() const;

@@ -15,6 +15,15 @@ TEST(Url, FindsAServersRoutesFromAnyOfItsUrls) {
   EXPECT_EQ(parse_url("wss://[::1]")->host, "::1");
 }
 
+TEST(Url, UnderAStampKeepsToThatStampsRoutes) {
+  for (const char* text : {"http://host/v1/u/abc", "http://host/game/v1/u/abc/", "ws://host/v1/u/abc/stream?x=/"}) {
+    EXPECT_EQ(parse_url(text)->routes(), "/v1/u/abc") << text;
+  }
+  for (const char* text : {"http://host", "http://host/v1/u/", "http://host/v1/universe?x=/v1/u/abc"}) {
+    EXPECT_EQ(parse_url(text)->routes(), "/v1") << text;
+  }
+}
+
 TEST(Url, ThatIsNoneShowsOneThatIs) {
   for (const char* text :
        {"", "localhost:7420", "127.0.0.1:7420", "ftp://host", "ws://host:99999", "ws://a b/", "ws:///"}) {
