@@ -17,6 +17,7 @@ add_executable(orrery
   bench_terrain.cpp
   bench_tiles.cpp
   command.cpp
+  completion.cpp
   console.cpp
   export.cpp
   export_csv.cpp
@@ -34,6 +35,7 @@ add_executable(orrery
   load/runner.cpp
   load/summary.cpp
   main.cpp
+  manual.cpp
   map.cpp
   map_galaxy.cpp
   map_ground.cpp

@@ -118,6 +118,31 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error, int argc,
          (nearest ? "did you mean " + in_quotes(*nearest) + "?" : "'orrery --help' lists them");
 }
 
+OptionOutline outline_of(const CLI::Option& option) {
+  OptionOutline outline;
+  for (const std::string& name : option.get_snames()) outline.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) outline.names.push_back("--" + name);
+  outline.positional = outline.names.empty();
+  if (outline.positional) outline.names.push_back(option.get_name(true));
+  if (option.get_expected_max() > 0) outline.value_name = option.get_type_name();
+  outline.default_value = option.get_default_str();
+  outline.help = option.get_description();
+  outline.required = option.get_required();
+  outline.repeats = option.get_expected_max() > 1;
+  return outline;
+}
+
+CommandOutline outline_of(const CLI::App& app, const std::string& words) {
+  CommandOutline outline = {app.get_name(), words, app.get_description(), app.get_footer(), {}, {}};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option != app.get_help_ptr()) outline.options.push_back(outline_of(*option));
+  }
+  for (const CLI::App* command : app.get_subcommands(nullptr)) {
+    outline.commands.push_back(outline_of(*command, words + " " + command->get_name()));
+  }
+  return outline;
+}
+
 }  // namespace
 
 Option& Option::required() {
@@ -171,6 +196,8 @@ Option Command::flag(const std::string& names, bool& target, const std::string& 
 }
 
 void Command::footer(const std::string& text) { app_->footer(text); }
+
+CommandOutline Command::outline() const { return outline_of(*app_, app_->get_name()); }
 
 std::vector<std::string> Command::long_names() const {
   std::vector<std::string> names;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/outline.h"
+
 namespace CLI {
 class App;
 class Option;
@@ -47,6 +49,7 @@ class Command {
   Option option(const std::string& names, T& target, const std::string& help);
   Option flag(const std::string& names, bool& target, const std::string& help);
   void footer(const std::string& text);
+  CommandOutline outline() const;
 
   // For settings from a file, inside `on_run`. `fill` gives a long option these values unless the command line or the
   // environment has given it one, and says what is wrong with them, if anything.

@@ -8,10 +8,12 @@ int main(int argc, char** argv) {
   using namespace orrery::cli;
   const auto declare = [](Command& program) {
     add_bench(program);
+    add_completion(program);
     add_export(program);
     add_find(program);
     add_get(program);
     add_load(program);
+    add_manual(program);
     add_map(program);
     add_room(program);
     add_sample(program);
