@@ -21,6 +21,7 @@ endif()
 
 if(ORRERY_BUILD_PROGRAM)
   add_subdirectory(formats)
+  add_subdirectory(client/viewer)
   add_subdirectory(server)
   add_subdirectory(cli)
 endif()

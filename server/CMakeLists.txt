@@ -4,6 +4,7 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 3.37 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(libjwt REQUIRED IMPORTED_TARGET libjwt)
@@ -37,6 +38,7 @@ set(service_http
   access/tokens.cpp
   http/ground_queries.cpp
   http/message.cpp
+  http/page.cpp
   http/resources.cpp
   http/responder.cpp
   http/target.cpp
@@ -77,7 +79,7 @@ target_compile_definitions(orrery_service PRIVATE ORRERY_VERSION="${PROJECT_VERS
 target_link_libraries(orrery_service
   PUBLIC orrery_protocol orrery_sim Threads::Threads
   PRIVATE orrery_formats Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson
-    spdlog::spdlog SQLite::SQLite3)
+    spdlog::spdlog SQLite::SQLite3 orrery_page ZLIB::ZLIB)
 
 add_library(orrery_server STATIC ${server_net} net/websocket_session.cpp)
 orrery_compile_options(orrery_server)

@@ -61,6 +61,7 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/core/cache_test.cpp
   server/core/scheduler_test.cpp
   server/cpu_quota_test.cpp
+  server/http/page_test.cpp
   server/http/responder_test.cpp
   server/http/tiles_test.cpp
   server/net/hot_files_test.cpp

@@ -4,7 +4,7 @@
 # PACKAGE=PROGRAM is satisfied by that program on the PATH, wherever it came from.
 # shellcheck disable=SC2034  # `require_packages` reaches these by name.
 {
-  build_packages=(
+  native_packages=(
     g++ cmake=cmake ninja-build=ninja ccache=ccache
     libboost1.81-dev libboost-url1.81-dev libcli11-dev libhwy-dev libpng-dev libsimdjson-dev libspdlog-dev libssl-dev
     libsqlite3-dev libzstd-dev zlib1g-dev
@@ -18,6 +18,8 @@
   lint_packages=(clang-14 clang-tidy-14 shellcheck=shellcheck)
   clang_packages=(clang-14)
   wasm_packages=(clang-14 lld-14 wasi-libc libc++-14-dev-wasm32 libc++abi-14-dev-wasm32 libclang-rt-14-dev-wasm32 nodejs=node)
+  # The program with its viewer.
+  build_packages=("${native_packages[@]}" "${wasm_packages[@]}" npm=npm)
   windows_packages=(g++-mingw-w64-x86-64-posix wine=wine wine64)
   chromium_packages=(chromium=chromium)
   firefox_packages=(firefox-esr=firefox-esr)

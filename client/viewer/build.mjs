@@ -1,12 +1,27 @@
 // Usage: node build.mjs [--wasm FILE] [--out FOLDER] [--debug]
 // Bundles the page into one flat folder, by default dist/.
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
+
+const TYPES = {
+  '.css': 'text/css; charset=utf-8',
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.svg': 'image/svg+xml',
+  '.txt': 'text/plain; charset=utf-8',
+  '.wasm': 'application/wasm',
+  '.woff2': 'font/woff2',
+};
+
+export function typeOf(name) {
+  if (!TYPES[extname(name)]) throw new Error(`${name} has no media type in build.mjs`);
+  return TYPES[extname(name)];
+}
 
 /** `src/**\/NAME_worker.ts` becomes `NAME_worker.js`, beside the page. */
 async function workersIn(folder) {
@@ -28,13 +43,12 @@ async function licenses() {
 export async function buildPage({
   wasm = join(here, '../../build/wasm/client/c/orrery.wasm'),
   out = join(here, 'dist'),
-  main = join(here, 'src/main.ts'),
   debug = false,
 } = {}) {
   await mkdir(out, { recursive: true });
   await build({
     entryPoints: {
-      viewer: main,
+      viewer: join(here, 'src/main.ts'),
       style: join(here, 'page/style.css'),
       worker: join(here, '../js/src/worker.ts'),
       ...(await workersIn(join(here, 'src'))),

@@ -4,12 +4,11 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
-import { basename, extname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { buildPage } from './build.mjs';
+import { buildPage, typeOf } from './build.mjs';
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml', '.wasm': 'application/wasm' };
 const OUT = fileURLToPath(new URL('dist', import.meta.url));
 
 function passOn(orrery, asked, reply) {
@@ -35,7 +34,7 @@ export async function serveSource({ server = 'http://127.0.0.1:7420', port = 742
     if (pathname === '/') await buildPage({ wasm, out: OUT, debug: true });
     const name = basename(pathname) || 'index.html';
     const bytes = await readFile(join(OUT, name));
-    reply.writeHead(200, { 'Content-Type': TYPES[extname(name)] ?? 'text/plain' }).end(bytes);
+    reply.writeHead(200, { 'Content-Type': typeOf(name) }).end(bytes);
   }
   const listener = createServer((asked, reply) =>
     answer(asked, reply).catch((error) => reply.writeHead(error.code === 'ENOENT' ? 404 : 500).end(error.message)),

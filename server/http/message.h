@@ -18,6 +18,7 @@ struct HttpRequest {
   std::string_view if_none_match;
   std::string_view body;
   bool asks_for_websocket = false;
+  std::string_view accept_encoding;
 };
 
 inline constexpr std::string_view kJsonType = "application/json";

@@ -153,7 +153,7 @@ std::string route_index() {
 }
 
 Error no_route_error(std::string_view path) {
-  return {ErrorCode::not_found, "there is nothing at " + in_quotes(path) + "; GET / lists the routes"};
+  return {ErrorCode::not_found, "there is nothing at " + in_quotes(path) + "; GET /v1/ lists the routes"};
 }
 
 }  // namespace orrery::server

@@ -6,6 +6,7 @@
 #include "procedural/base/text.h"
 #include "protocol/packed.h"
 #include "protocol/server_messages.h"
+#include "server/http/page.h"
 #include "server/http/target.h"
 #include "server/http/tiles.h"
 
@@ -141,12 +142,16 @@ Failure Responder::check_access(std::string_view authorization, std::string_view
 }
 
 HttpStep Responder::respond(const HttpRequest& request, Moment now) {
+  // The viewer holds no secret, and has to load before it can say that it needs a token or an allowed origin.
+  if (const std::string_view path = request.target.substr(0, request.target.find('?')); is_page_path(path)) {
+    return is_read(request) ? page_reply(new_reply(), path, request) : refuse_method(request, "GET, HEAD");
+  }
   if (const Failure failure = check_origin(request.origin)) return refuse(*failure);
   if (request.method == "OPTIONS") return preflight();
   const Result<Target> target = parse_target(request.target);
   if (!target) return refuse(target.error());
   const std::string_view path = target->path;
-  if (!path.starts_with(kV1Prefix)) return respond_outside_v1(request, path);
+  if (!path.starts_with(kV1Prefix) || path == kV1Prefix) return respond_outside_v1(request, path);
   if (seat_.refusal()) return refuse(*seat_.refusal());
   if (service_.shutting_down) return refuse(shutting_down_error());
   return respond_in_v1(request, path.substr(kV1Prefix.size()), target->query, now);
@@ -154,9 +159,10 @@ HttpStep Responder::respond(const HttpRequest& request, Moment now) {
 
 // These need no token and pass every limit, so that a busy server is not taken for a dead one.
 HttpStep Responder::respond_outside_v1(const HttpRequest& request, std::string_view path) {
-  if (path != "/" && path != "/healthz" && path != "/readyz" && path != "/metrics") return refuse(no_route_error(path));
+  if (path != kV1Prefix && path != "/healthz" && path != "/readyz" && path != "/metrics")
+    return refuse(no_route_error(path));
   if (!is_read(request)) return refuse_method(request, "GET, HEAD");
-  if (path == "/") return text_reply(route_index(), kJsonType);
+  if (path == kV1Prefix) return text_reply(route_index(), kJsonType);
   if (path == "/metrics") return text_reply(service_.metrics_report(), "text/plain; version=0.0.4; charset=utf-8");
   if (path == "/readyz" && service_.shutting_down) return refuse(shutting_down_error());
   return text_reply("ok\n", "text/plain; charset=utf-8");

@@ -56,7 +56,8 @@ HttpRequest view_of(const Request& request) {
           request[http::field::origin],
           request[http::field::if_none_match],
           request.body(),
-          asks_for_websocket};
+          asks_for_websocket,
+          request[http::field::accept_encoding]};
 }
 
 }  // namespace

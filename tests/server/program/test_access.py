@@ -141,7 +141,7 @@ class Access(ProgramTest):
         server = self.serve(ORRERY_JWT_KEY=keys, ORRERY_ALLOW_ORIGIN="https://a.example, https://b.example")
         signed = [token(key * 32, headers={"kid": kid}) for key, kid in ("aa", "bb", "ab")]
         self.assertEqual([status_with(server, each) for each in signed], [200, 200, 401])
-        self.assertEqual([server.fetch("/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
+        self.assertEqual([server.fetch("/v1/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
         self.assertEqual(status_with(self.serve("--jwt-key", self.write("with,comma", SECRET)), token()), 200)
 
     def test_a_token_is_taken_up_to_30_s_before_its_nbf(self):

@@ -53,7 +53,7 @@ class Serve(ProgramTest):
         universe = universe_of(server)
         self.assertEqual((universe["seed"], universe["limits"]["max_connections"], universe["limits"]["max_searches"],
                           server.metric("orrery_workers")), ("né", 50, 7, 4))
-        self.assertEqual([server.fetch("/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
+        self.assertEqual([server.fetch("/v1/", Origin=f"https://{host}.example")[0] for host in "abc"], [200, 200, 403])
 
     def test_of_a_seed_and_a_seed_file_the_one_from_the_stronger_source_wins(self):
         file = self.write("seed", "filed")
