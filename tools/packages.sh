@@ -14,7 +14,7 @@
     node-ws openssl=openssl python3-cryptography python3-jwt python3-websockets)
   server_bench_packages=(python3 openssl=openssl nginx-light=/usr/sbin/nginx wrk=wrk)
   gallery_packages=(imagemagick)
-  format_packages=(git=git clang-format-14)
+  format_packages=(git=git clang-format-14 nodejs=node npm=npm)
   lint_packages=(clang-14 clang-tidy-14 shellcheck=shellcheck)
   clang_packages=(clang-14)
   wasm_packages=(clang-14 lld-14 wasi-libc libc++-14-dev-wasm32 libc++abi-14-dev-wasm32 libclang-rt-14-dev-wasm32 nodejs=node)

@@ -13,7 +13,9 @@ const OUT = fileURLToPath(new URL('dist', import.meta.url));
 
 function passOn(orrery, asked, reply) {
   const { method, headers, url: path } = asked;
-  const passed = request(orrery, { method, headers, path }, (got) => got.pipe(reply.writeHead(got.statusCode, got.headers)));
+  const passed = request(orrery, { method, headers, path }, (got) =>
+    got.pipe(reply.writeHead(got.statusCode, got.headers)),
+  );
   asked.pipe(passed.on('error', (error) => reply.writeHead(502).end(error.message)));
 }
 

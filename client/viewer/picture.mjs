@@ -18,12 +18,11 @@ try {
   const device = { viewport: { width, height }, hasTouch: values.phone, isMobile: values.phone };
   const page = await openPage(browser, `${source.url}#${positionals[1]}`, device);
   await settle(page);
-  if (values.bare) await page.keyboard.press('u');
   if (values.levels) await page.keyboard.press('o');
   for (let i = 0; i < positionals.length; i += 2) {
     const started_ms = Date.now();
     if (i > 0) await goTo(page, positionals[i + 1]);
-    await picture(page, { path: positionals[i] });
+    await picture(page, { path: positionals[i], bare: values.bare });
     console.log(`${positionals[i]}: ${Date.now() - started_ms} ms, ${await page.evaluate(() => location.hash)}`);
     for (const problem of page.problems.splice(0)) console.error(problem);
   }

@@ -21,13 +21,15 @@ async function onClosed(reason: OrreryError): Promise<void> {
 }
 
 async function connect(): Promise<Content> {
-  for (let token = remembered.get('token'); ; ) {
+  for (let token = remembered.get('token'); ;) {
     try {
       return await Content.connect(SERVER, token, onClosed);
     } catch (error) {
       const code = error instanceof OrreryError ? error.code : undefined;
       if (code === 'unauthorized') {
-        token = await askForToken(token ? `That one was refused: ${messageOf(error)}.` : 'Paste the one that its operator gave you.');
+        token = await askForToken(
+          token ? `That one was refused: ${messageOf(error)}.` : 'Paste the one that its operator gave you.',
+        );
         remembered.set('token', token);
         dropCurtain('Loading', 'Checking the token.');
       } else if (code === 'unreachable' || code === 'overloaded' || code === 'shutting_down') {
@@ -43,7 +45,10 @@ async function connect(): Promise<Content> {
 async function start(): Promise<void> {
   const stage = Stage.on(byId('view'));
   if (!stage) {
-    return dropCurtain('This browser has no WebGL 2', 'The viewer draws with it. Turn on hardware acceleration, or try another browser.');
+    return dropCurtain(
+      'This browser has no WebGL 2',
+      'The viewer draws with it. Turn on hardware acceleration, or try another browser.',
+    );
   }
   const content = await connect();
   const atlas = new Atlas(content, await content.record<GalaxyRecord>(GALAXY));

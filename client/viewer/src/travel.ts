@@ -56,7 +56,7 @@ export class Travel {
     readonly navigator: Navigator,
   ) {
     addEventListener('hashchange', () => this.#openUrl());
-    setInterval(() => this.searching || this.#writeUrl(), URL_PERIOD_MS);
+    setInterval(() => this.searching || this.writeUrl(), URL_PERIOD_MS);
   }
 
   static async fromUrl(atlas: Atlas): Promise<Travel> {
@@ -103,7 +103,10 @@ export class Travel {
 
   /** To the stars where a ray from a point meets the galaxy's plane. */
   alongRay(from_ly: Vector3, ray: Vector3): void {
-    const point_ly = from_ly.clone().addScaledVector(ray, -from_ly.y / ray.y).setY(0);
+    const point_ly = from_ly
+      .clone()
+      .addScaledVector(ray, -from_ly.y / ray.y)
+      .setY(0);
     if (from_ly.y * ray.y >= 0 || point_ly.length() > this.atlas.galaxy.radius_ly) return;
     this.#go('There is nowhere to go', async () => {
       const address = await this.atlas.systemNear(point_ly);
@@ -135,17 +138,20 @@ export class Travel {
 
   #go(failure: string, find: () => Promise<Rig>): void {
     this.#grant(find, (rig) => {
-      this.#writeUrl();
+      this.writeUrl();
       history.pushState(null, '');
       this.navigator.travelTo(rig);
-      this.#writeUrl();
+      this.writeUrl();
     }).catch((error) => tell(`${failure}: ${messageOf(error)}.`));
   }
 
   #openUrl(): void {
     const { atlas, navigator } = this;
     this.#fragment = location.hash;
-    this.#grant(() => viewInUrl(atlas, navigator.clock), (rig) => navigator.jumpTo(rig)).catch((error) => tell(messageOf(error)));
+    this.#grant(
+      () => viewInUrl(atlas, navigator.clock),
+      (rig) => navigator.jumpTo(rig),
+    ).catch((error) => tell(messageOf(error)));
   }
 
   async #grant(find: () => Promise<Rig>, depart: (rig: Rig) => void): Promise<void> {
@@ -161,7 +167,7 @@ export class Travel {
     }
   }
 
-  #writeUrl(): void {
+  writeUrl(): void {
     // A fragment that was just typed in must not be written over before it is read.
     if (location.hash !== this.#fragment) return;
     const { rig, clock } = this.navigator;

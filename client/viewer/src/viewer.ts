@@ -64,7 +64,9 @@ export class Viewer {
 
   drawNow(scale = 1): void {
     const { eye, lens, stage, scenery, navigator } = this;
-    stage.draw(this.#full_px, scale, (target) => scenery.draw(stage.renderer, target, eye, lens, navigator.clock.time_s));
+    stage.draw(this.#full_px, scale, (target) =>
+      scenery.draw(stage.renderer, target, eye, lens, navigator.clock.time_s),
+    );
   }
 
   run(): void {
@@ -103,7 +105,8 @@ export class Viewer {
     const { eye, lens } = this;
     const landmarks = this.#landmarks();
     const before = this.#drawn;
-    const shifted = (value: number, i: number) => Math.abs(value - before!.landmarks[i]) * lens.focal_px > NOTICEABLE_PX;
+    const shifted = (value: number, i: number) =>
+      Math.abs(value - before!.landmarks[i]) * lens.focal_px > NOTICEABLE_PX;
     const moved = this.director?.takeMotion() || before?.eye.anchor !== eye.anchor || landmarks.some(shifted);
     const scale = this.pacer.next(now_ms, { moved, loading: !this.settled });
     if (scale === undefined) return;

@@ -5,12 +5,15 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
-export const PROGRAM = process.env.ORRERY_PROGRAM ?? fileURLToPath(new URL('../../../build/release/orrery', import.meta.url));
+export const PROGRAM =
+  process.env.ORRERY_PROGRAM ?? fileURLToPath(new URL('../../../build/release/orrery', import.meta.url));
 /** Software WebGL on a busy machine can take this long over one picture. */
 const PATIENCE_MS = 240_000;
 
 export async function startServer(flags = [], port = 0) {
-  const child = spawn(PROGRAM, ['serve', '--listen', `127.0.0.1:${port}`, ...flags], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(PROGRAM, ['serve', '--listen', `127.0.0.1:${port}`, ...flags], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   const ended = once(child, 'exit');
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), ended]);
   if (typeof line !== 'string') throw new Error(`${PROGRAM} serve ${flags.join(' ')} ended with status ${line}`);
@@ -18,20 +21,32 @@ export async function startServer(flags = [], port = 0) {
 }
 
 export function startBrowser(flags = []) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic', ...flags] });
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+  return chromium.launch({
+    executablePath,
+    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic', ...flags],
+  });
 }
 
-/** `page.problems` gathers what reaches the console as an error. With `drawing: false` only `picture` draws. */
+/** `page.problems` gathers the console's errors, and `page.urls` what was fetched. Without `drawing`, only `picture` draws. */
 export async function openPage(browser, url, { drawing = false, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 800, height: 450 }, ...options });
   page.setDefaultTimeout(PATIENCE_MS);
   page.problems = [];
+  page.urls = [];
+  page.on('request', (request) => page.urls.push(request.url()));
+  page.on('websocket', (socket) => page.urls.push(socket.url()));
   page.on('console', (message) => message.type() === 'error' && page.problems.push(message.text()));
   page.on('pageerror', (error) => page.problems.push(error.stack));
   await page.addInitScript((drawing) => {
     let viewer;
-    Object.defineProperty(window, 'viewer', { get: () => viewer, set: (made) => (viewer = Object.assign(made, { drawing })) });
+    Object.defineProperty(window, 'viewer', {
+      get: () => viewer,
+      set(made) {
+        viewer = Object.assign(made, { drawing });
+      },
+    });
   }, drawing);
   await page.goto(url);
   return page;
@@ -42,10 +57,20 @@ export async function until(page, condition, argument) {
   const deadline = Date.now() + PATIENCE_MS;
   while (!(await page.evaluate(condition, argument))) {
     if (Date.now() > deadline || page.problems.some((text) => /^\w*Error|status of 500/.test(text))) {
-      throw new Error(`this never held: ${condition}\n${page.problems.join('\n')}`);
+      throw new Error(`this never held for ${JSON.stringify(argument)}: ${condition}\n${page.problems.join('\n')}`);
     }
     await page.waitForTimeout(50);
   }
+}
+
+export const textOf = (page, selector) => page.locator(selector).textContent();
+
+export function shows(page, selector, text) {
+  const condition = ([selector, text]) => {
+    const found = document.querySelector(selector);
+    return found.checkVisibility() && found.textContent.includes(text);
+  };
+  return until(page, condition, [selector, text]);
 }
 
 const steps = (page, count) =>
@@ -60,11 +85,24 @@ export async function settle(page) {
   } while (await page.evaluate(() => document.body.dataset.state === 'loading'));
 }
 
-/** Draws the view as it is now, once and in full, and gives the page as a PNG or a JPEG. */
-export async function picture(page, options = {}) {
-  await page.evaluate(() => window.viewer.drawNow());
+/** Draws the view as it is now, at a share of its width, and gives the page as a PNG or a JPEG. `bare` hides the controls. */
+export async function picture(page, { scale = 1, bare = false, ...options } = {}) {
+  await page.evaluate((bare) => document.body.classList.toggle('bare', bare), bare);
+  await page.evaluate((scale) => window.viewer.drawNow(scale), scale);
   await until(page, () => !window.viewer.stage.busy);
-  return page.screenshot(options);
+  const bytes = await page.screenshot(options);
+  await page.evaluate(() => document.body.classList.remove('bare'));
+  return bytes;
+}
+
+/** What the URL holds, once it has caught up with the camera. */
+export async function placeOf(page) {
+  await page.evaluate(() => window.travel.writeUrl());
+  const [address, ...pairs] = (await page.evaluate(() => location.hash)).slice(1).split('&');
+  return {
+    address,
+    ...Object.fromEntries(pairs.map((pair) => pair.split('=')).map(([key, text]) => [key, Number(text)])),
+  };
 }
 
 /** Jumps to a place, as typing it after the # of the URL does. */

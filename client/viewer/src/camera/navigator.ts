@@ -79,7 +79,10 @@ export class Navigator {
       this.#journey.advance(elapsed_s);
       if (this.#journey.arrived) this.jumpTo(rig);
     } else {
-      const zoom = Math.abs(this.#owedZoom) < 0.002 ? this.#owedZoom : this.#owedZoom * -Math.expm1(-ZOOM_EASING_PER_S * elapsed_s);
+      const zoom =
+        Math.abs(this.#owedZoom) < 0.002
+          ? this.#owedZoom
+          : this.#owedZoom * -Math.expm1(-ZOOM_EASING_PER_S * elapsed_s);
       this.#owedZoom -= zoom;
       rig.zoom(Math.exp(zoom), this.#zoomTarget);
       clock.advance(elapsed_s, rig.focus, rig.height_m);

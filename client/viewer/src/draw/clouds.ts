@@ -41,7 +41,11 @@ function stretched(values: Float32Array, side: number): Float32Array {
     const before = Math.floor((i * side) / SIZE);
     const share = MathUtils.smoothstep((i * side) / SIZE - before, 0, 1);
     for (let row = 0; row < rows; row++) {
-      result[i * rows + row] = MathUtils.lerp(values[row * side + before], values[row * side + ((before + 1) % side)], share);
+      result[i * rows + row] = MathUtils.lerp(
+        values[row * side + before],
+        values[row * side + ((before + 1) % side)],
+        share,
+      );
     }
   }
   return result;

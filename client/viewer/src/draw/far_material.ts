@@ -10,7 +10,11 @@ const vec4 UNSEEN = vec4(2.0, 2.0, 2.0, 1.0);
 `;
 
 /** For light that lies behind every body. It adds to the picture, and has no near or far plane. */
-export function farMaterial(vertex: string, fragmentShader: string, uniforms: Record<string, IUniform>): ShaderMaterial {
+export function farMaterial(
+  vertex: string,
+  fragmentShader: string,
+  uniforms: Record<string, IUniform>,
+): ShaderMaterial {
   const settings = { blending: AdditiveBlending, depthTest: false, depthWrite: false, side: DoubleSide };
   return new ShaderMaterial({ vertexShader: PROJECT + vertex, fragmentShader, uniforms, ...settings });
 }

@@ -45,7 +45,12 @@ export class Galaxy {
     const population = (name: string) => record.populations.find((found) => found.name === name);
     const [young, old, bar] = [population('arms') as Disc, population('thin_disc') as Disc, population('bulge') as Bar];
     const { dust, discs, arms } = record;
-    const shape = (disc: Disc) => ({ scale: disc.length_ly / KLY, gain: disc.arm_gain, lead: disc.arm_lead, hollow: +disc.hollow });
+    const shape = (disc: Disc) => ({
+      scale: disc.length_ly / KLY,
+      gain: disc.arm_gain,
+      lead: disc.arm_lead,
+      hollow: +disc.hollow,
+    });
     const clouds = cloudTexture();
     this.#mapPass = new ScreenPass(MAP, {
       clouds,
@@ -82,7 +87,14 @@ export class Galaxy {
   }
 
   /** Fills the target. `darkness` falls from 1 to 0 as a day's sky hides the night's. */
-  draw(renderer: WebGLRenderer, target: WebGLRenderTarget, lens: Lens, eye_ly: Vector3, range_ly: number, darkness: number): void {
+  draw(
+    renderer: WebGLRenderer,
+    target: WebGLRenderTarget,
+    lens: Lens,
+    eye_ly: Vector3,
+    range_ly: number,
+    darkness: number,
+  ): void {
     const eye = eye_ly.clone().divideScalar(KLY);
     const away = ramp(range_ly, 300, 40_000);
     this.#refreshGlow(renderer, target, lens, eye, away);
@@ -100,7 +112,8 @@ export class Galaxy {
     const key = `${width} ${height} ${away}`;
     const held = this.#held;
     if (!held) this.#mapPass.draw(renderer, this.#map);
-    else if (held.key === key && held.eye.distanceTo(eye) < 1e-4 && held.orientation.angleTo(lens.quaternion) < 5e-4) return;
+    else if (held.key === key && held.eye.distanceTo(eye) < 1e-4 && held.orientation.angleTo(lens.quaternion) < 5e-4)
+      return;
     this.#held = { eye, orientation: lens.quaternion.clone(), key };
     this.#glow.setSize(width, height);
     this.#glowPass.draw(renderer, this.#glow, {

@@ -7,7 +7,11 @@ import { farMaterial } from './far_material.js';
 
 const SEGMENTS = 160;
 const MAX_ORBITS = 96;
-const COLORS = { planet: new Color(0.16, 0.36, 0.62), moon: new Color(0.16, 0.36, 0.36), small_body: new Color(0.035, 0.03, 0.028) };
+const COLORS = {
+  planet: new Color(0.16, 0.36, 0.62),
+  moon: new Color(0.16, 0.36, 0.36),
+  small_body: new Color(0.035, 0.03, 0.028),
+};
 const FOCUS_COLOR = new Color(0.75, 0.45, 0.14);
 
 const VERTEX = /* glsl */ `
@@ -59,7 +63,10 @@ export class OrbitLines {
     for (let end = 0; end < 2 * SEGMENTS; end++) {
       // Points crowd toward the body, which is where the eye may be close.
       const behind = (1 - Math.cos((Math.PI * ((end + 1) >> 1)) / SEGMENTS)) / 2;
-      ellipse.pointAt(anomaly - TURN * behind, point).add(focus_m).divideScalar(eye.range_m);
+      ellipse
+        .pointAt(anomaly - TURN * behind, point)
+        .add(focus_m)
+        .divideScalar(eye.range_m);
       const light = strength * (0.13 + 0.87 * (1 - behind) ** 3);
       this.#positions.setXYZ(2 * SEGMENTS * slot + end, point.x, point.y, point.z);
       this.#tints.setXYZ(2 * SEGMENTS * slot + end, color.r * light, color.g * light, color.b * light);

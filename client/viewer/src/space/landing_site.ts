@@ -20,14 +20,22 @@ function spiral(centre: Site, reach_rad: number, count: number): Vector3[] {
   return Array.from({ length: count }, (_, i) => {
     const out = 2 * Math.asin(Math.sin(reach_rad / 2) * Math.sqrt(i / count));
     const round = i * GOLDEN_ANGLE;
-    return new Vector3(Math.sin(out) * Math.cos(round), Math.sin(out) * Math.sin(round), Math.cos(out)).applyQuaternion(axes);
+    return new Vector3(Math.sin(out) * Math.cos(round), Math.sin(out) * Math.sin(round), Math.cos(out)).applyQuaternion(
+      axes,
+    );
   });
 }
 
-const best = <Item>(items: Item[], score: (item: Item) => number) => items.reduce((a, b) => (score(b) > score(a) ? b : a));
+const best = <Item>(items: Item[], score: (item: Item) => number) =>
+  items.reduce((a, b) => (score(b) > score(a) ? b : a));
 
 /** The lower the traveller is, the closer it stays to `near`. */
-export async function landingSite(content: Content, orb: Orb, near: Site, height_m: number): Promise<Site & { heading_deg: number }> {
+export async function landingSite(
+  content: Content,
+  orb: Orb,
+  near: Site,
+  height_m: number,
+): Promise<Site & { heading_deg: number }> {
   async function probe(directions: Vector3[]): Promise<Probe[]> {
     const body = { points: directions.map((direction) => direction.toArray()) };
     const { samples } = await content.query<{ samples: Sample[] }>(`sample/${orb.address}`, {}, { body });
@@ -46,16 +54,21 @@ export async function landingSite(content: Content, orb: Orb, near: Site, height
     const planetInView = planetward && Math.abs(heightOf_deg(planetward, at.direction) - 14) < 8 ? 1.5 : 0;
     const away = at.direction.angleTo(directionOf(near)) / reach_rad;
     const dry = at.elevation_m > sea_m ? 10 : 0;
-    return dry + 3 * Math.min(slopeAt(at), 0.4) + Math.min(at.cover[BIOTA] / 255, 0.6) + planetInView - badLight - 0.5 * away;
+    return (
+      dry + 3 * Math.min(slopeAt(at), 0.4) + Math.min(at.cover[BIOTA] / 255, 0.6) + planetInView - badLight - 0.5 * away
+    );
   });
 
-  const around = await probe(spiral(siteOf(region.direction), Math.min(reach_rad, 0.1, REGION_RADIUS_M / orb.radius_m), 400));
+  const around = await probe(
+    spiral(siteOf(region.direction), Math.min(reach_rad, 0.1, REGION_RADIUS_M / orb.radius_m), 400),
+  );
   const peak = best(around, ({ elevation_m }) => elevation_m);
   const relief_m = peak.elevation_m - Math.min(...around.map(({ elevation_m }) => elevation_m));
   const stand = best(around, (at) => at.elevation_m - relief_m * slopeAt(at));
   const site = siteOf(stand.direction);
   const planet_deg = planetward ? heightOf_deg(planetward, stand.direction) : -90;
-  if (planet_deg > 0 && planet_deg < 30) return { ...site, heading_deg: wrapped(headingToward(site, planetward!) + 12) };
+  if (planet_deg > 0 && planet_deg < 30)
+    return { ...site, heading_deg: wrapped(headingToward(site, planetward!) + 12) };
   // Light from the side shows relief best. Of the two sides, the one where the ground falls away has the view.
   const downhill_deg = headingToward(site, new Vector3(...stand.normal));
   const sides = [-100, 100].map((turn_deg) => wrapped(headingToward(site, sunward) + turn_deg));

@@ -18,7 +18,9 @@ export function siteOf({ x, y, z }: Vector3): Site {
 
 /** The axes of one who looks straight down on a site: +Z is up from the ground, and +Y is along the heading. */
 export function axesOver({ lat_deg, lon_deg }: Site, heading_deg = 0): Quaternion {
-  return new Quaternion().setFromEuler(new Euler(-lat_deg * DEGREE, (lon_deg + 90) * DEGREE, -heading_deg * DEGREE, 'YXZ'));
+  return new Quaternion().setFromEuler(
+    new Euler(-lat_deg * DEGREE, (lon_deg + 90) * DEGREE, -heading_deg * DEGREE, 'YXZ'),
+  );
 }
 
 /** From north toward east. */

@@ -23,7 +23,14 @@ function appeal({ body, parent, suns }: Orb): number {
   const coasts = liquid ? 2 - 4 * Math.abs(sea_share - 0.5) : 0;
   const clearAir = air && air.pressure_pa > 5e3 && air.pressure_pa < 4e5 ? 1.5 : 0;
   const inSky = (parent!.body ? 1 : 0) + (parent!.body?.rings ? 2 : 0) + (suns[1]?.flux > 0.02 * suns[0].flux ? 1 : 0);
-  return 4 * (rings?.opacity ?? 0) + 2 * life + coasts + clearAir + inSky + Math.min(1, suns[0].sun.star!.temperature_k / 5000);
+  return (
+    4 * (rings?.opacity ?? 0) +
+    2 * life +
+    coasts +
+    clearAir +
+    inSky +
+    Math.min(1, suns[0].sun.star!.temperature_k / 5000)
+  );
 }
 
 export async function strikingWorld(atlas: Atlas, time_s: number): Promise<Orb> {

@@ -105,7 +105,11 @@ export class StarSystem {
       const { host_stars, spin } = body!;
       ellipse!.pointAt(ellipse!.anomalyAt(time_s), position_m);
       position_m.add(parent!.body ? parent!.position_m : this.#centreOf(host_stars!));
-      orientation.fromArray(spin.orientation).premultiply(this.axes).multiply(spinAt(spin.period_s, time_s)).normalize();
+      orientation
+        .fromArray(spin.orientation)
+        .premultiply(this.axes)
+        .multiply(spinAt(spin.period_s, time_s))
+        .normalize();
     }
   }
 

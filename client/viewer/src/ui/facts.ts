@@ -8,7 +8,14 @@ import * as format from './format.js';
 
 const EARTH = { mass_kg: 5.9722e24, gravity_m_s2: 9.80665 };
 const SUN = { mass_kg: 1.98841e30, radius_m: 6.957e8, luminosity_w: 3.828e26 };
-const MAKEUPS: Record<string, string> = { iron: 'Iron', rock: 'Rocky', ocean: 'Ocean', ice: 'Icy', neptunian: 'Ice giant', jovian: 'Gas giant' };
+const MAKEUPS: Record<string, string> = {
+  iron: 'Iron',
+  rock: 'Rocky',
+  ocean: 'Ocean',
+  ice: 'Icy',
+  neptunian: 'Ice giant',
+  jovian: 'Gas giant',
+};
 
 type Rows = Record<string, string | false | null>;
 
@@ -51,7 +58,9 @@ function bodyRows(body: BodyRecord): Rows {
     Temperature: `${format.count(body.temperature_k - 273.15)} °C`,
     Day: spin.locked ? 'Tidally locked' : format.duration(Math.abs(spin.period_s)),
     Orbit: `${format.duration(orbit.period_s)} at ${format.length(orbit.a_m)}`,
-    Air: air && `${format.words(air.gas.replace('nitrogen_', 'nitrogen, '))}${body.solid ? `, ${format.number(air.pressure_pa / 1e5)} bar` : ''}`,
+    Air:
+      air &&
+      `${format.words(air.gas.replace('nitrogen_', 'nitrogen, '))}${body.solid ? `, ${format.number(air.pressure_pa / 1e5)} bar` : ''}`,
     Seas: liquid && `${format.words(liquid)}, ${format.count(100 * body.sea_share)}%`,
     Life: body.life > 0 && (body.life > 0.5 ? 'Abundant' : 'Sparse'),
     Rings: rings && `Out to ${format.length(rings.outer_m)}`,
@@ -102,7 +111,9 @@ export class Facts {
     setText(byId('facts-name'), sheet.name);
     setText(byId('facts-kind'), sheet.kind);
     setText(byId('facts-address'), sheet.address);
-    const rows = Object.entries(sheet.rows).flatMap(([name, value]) => (value ? [element('dt', '', name), element('dd', '', value)] : []));
+    const rows = Object.entries(sheet.rows).flatMap(([name, value]) =>
+      value ? [element('dt', '', name), element('dd', '', value)] : [],
+    );
     byId('facts-rows').replaceChildren(...rows);
     const link = (className: string, orb: Orb) => button(className, () => travel.toOrb(orb), nameOf(orb));
     byId('facts-within').replaceChildren(...sheet.within.map((orb) => link('chip', orb)));

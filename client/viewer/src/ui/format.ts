@@ -16,14 +16,32 @@ function inUnits(value: number, units: [name: string, size: number, from?: numbe
 }
 
 export const length = (metres: number) =>
-  inUnits(metres, [['m', 1], ['km', 1e3], ['au', AU_M, 0.05 * AU_M], ['ly', LY_M, 0.1 * LY_M]]);
+  inUnits(metres, [
+    ['m', 1],
+    ['km', 1e3],
+    ['au', AU_M, 0.05 * AU_M],
+    ['ly', LY_M, 0.1 * LY_M],
+  ]);
 
 export const duration = (seconds: number) =>
-  inUnits(seconds, [['s', 1], ['min', 60], ['h', 3600], ['d', DAY_S], ['yr', YEAR_S]]);
+  inUnits(seconds, [
+    ['s', 1],
+    ['min', 60],
+    ['h', 3600],
+    ['d', DAY_S],
+    ['yr', YEAR_S],
+  ]);
 
-export const bytes = (count: number) => inUnits(count, [['B', 1], ['kB', 1e3], ['MB', 1e6], ['GB', 1e9]]);
+export const bytes = (count: number) =>
+  inUnits(count, [
+    ['B', 1],
+    ['kB', 1e3],
+    ['MB', 1e6],
+    ['GB', 1e9],
+  ]);
 
-export const speed = (metres_s: number) => (Math.abs(metres_s) < 1000 ? `${metres_s.toFixed(0)} m/s` : `${length(metres_s)}/s`);
+export const speed = (metres_s: number) =>
+  Math.abs(metres_s) < 1000 ? `${metres_s.toFixed(0)} m/s` : `${length(metres_s)}/s`;
 
 export const count = (value: number) => whole.format(value);
 

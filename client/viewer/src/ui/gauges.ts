@@ -39,7 +39,9 @@ export class Gauges {
     setAttribute(this.#rungs.at(-1)!, 'aria-disabled', !focus.body?.solid);
     setAttribute(document.body, 'data-stop', current);
     const logs = STOPS.map((stop) => Math.log(heightOf(stop, anchor)));
-    const passed = logs.slice(1).map((lower, i) => MathUtils.clamp(MathUtils.inverseLerp(logs[i], lower, Math.log(range_m)), 0, 1));
+    const passed = logs
+      .slice(1)
+      .map((lower, i) => MathUtils.clamp(MathUtils.inverseLerp(logs[i], lower, Math.log(range_m)), 0, 1));
     byId('needle').style.top = `${(25 * passed.reduce((sum, share) => sum + share)).toFixed(1)}%`;
     setText(byId('height'), format.length(range_m));
     setText(byId('dive-name'), focus.name);
@@ -70,6 +72,10 @@ export class Gauges {
     setText(byId('link'), text);
     setAttribute(byId('link'), 'data-fault', text !== 'Loading');
     const drawn = viewer.pacer.upToDate && !viewer.stage.busy;
-    setAttribute(document.body, 'data-state', travel.searching || !viewer.settled ? 'loading' : drawn ? 'drawn' : 'loaded');
+    setAttribute(
+      document.body,
+      'data-state',
+      travel.searching || !viewer.settled ? 'loading' : drawn ? 'drawn' : 'loaded',
+    );
   }
 }

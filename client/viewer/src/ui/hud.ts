@@ -61,6 +61,9 @@ export function startHud(viewer: Viewer, travel: Travel): void {
     proof.update();
     const { rig, moving } = viewer.navigator;
     setShown(byId('dive'), !moving && document.body.dataset.stop === 'galaxy');
-    setShown(byId('land'), !moving && rig.focus.body?.solid === true && rig.departures()[0] === 0 && rig.nearness() < 0.9);
+    setShown(
+      byId('land'),
+      !moving && rig.focus.body?.solid === true && rig.departures()[0] === 0 && rig.nearness() < 0.9,
+    );
   });
 }

@@ -8,7 +8,8 @@ export class Keys {
     addEventListener('keydown', (event) => {
       const target = event.target as HTMLElement;
       const key = event.key.toLowerCase();
-      if (event.ctrlKey || event.metaKey || event.altKey || target.matches('input:not([type=radio], [type=checkbox])')) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || target.matches('input:not([type=radio], [type=checkbox])'))
+        return;
       // Those who came to a control by Tab work it with these.
       if (/^( |arrow.*)$/.test(key) && target.matches(':is(button, input):focus-visible')) return;
       this.press(event.code);

@@ -31,9 +31,14 @@ export class Labels {
   /** What a click at a pixel means: of all that is close to it, the nearest, with a lead for the more notable. */
   pick(x: number, y: number): Sight | undefined {
     const { viewer } = this;
-    const farStars = viewer.eye.range_m > 7 * viewer.eye.anchor.radius_m && viewer.eye.range_m < AMONG_STARS_LY[1] * LY_M;
-    const sights = [...sightsInSystem(viewer), ...(farStars ? sightsOf(starsInView(viewer).slice(0, 300), viewer) : [])];
-    const miss_px = (sight: Sight) => Math.hypot(sight.x - x, sight.y - y) - sight.radius_px + (sight.kind === 'far' ? 5 : 0);
+    const farStars =
+      viewer.eye.range_m > 7 * viewer.eye.anchor.radius_m && viewer.eye.range_m < AMONG_STARS_LY[1] * LY_M;
+    const sights = [
+      ...sightsInSystem(viewer),
+      ...(farStars ? sightsOf(starsInView(viewer).slice(0, 300), viewer) : []),
+    ];
+    const miss_px = (sight: Sight) =>
+      Math.hypot(sight.x - x, sight.y - y) - sight.radius_px + (sight.kind === 'far' ? 5 : 0);
     return sights.filter((sight) => miss_px(sight) < PICK_PX).sort((a, b) => miss_px(a) - miss_px(b))[0];
   }
 
@@ -52,7 +57,8 @@ export class Labels {
       this.#shown.delete(target);
     }
     for (const { target, name, kind, x, y, radius_px } of sights) {
-      const label = this.#shown.get(target) ?? this.#layer.appendChild(button('label', () => this.go(target), element('bdi', '')));
+      const label =
+        this.#shown.get(target) ?? this.#layer.appendChild(button('label', () => this.go(target), element('bdi', '')));
       this.#shown.set(target, label);
       setText(label.firstElementChild!, name!);
       setAttribute(label, 'data-kind', kind);
@@ -79,7 +85,8 @@ export class Labels {
 
 function withoutOverlaps(sights: Sight[]): Sight[] {
   const width_px = ({ name }: Sight) => 24 + Math.min(LABEL_PX.most, LABEL_PX.perLetter * name!.length);
-  const overlap = (a: Sight, b: Sight) => Math.abs(a.y - b.y) < LABEL_PX.height && a.x < b.x + width_px(b) && b.x < a.x + width_px(a);
+  const overlap = (a: Sight, b: Sight) =>
+    Math.abs(a.y - b.y) < LABEL_PX.height && a.x < b.x + width_px(b) && b.x < a.x + width_px(a);
   const kept: Sight[] = [];
   for (const sight of sights) {
     if (sight.name && kept.length < MAX_LABELS && !kept.some((other) => overlap(sight, other))) kept.push(sight);

@@ -53,7 +53,8 @@ export class Proof {
       AbortSignal.timeout(COMPARE_TIMEOUT_MS),
       (sofar) => this.#report(`Comparing ${sofar.patches} of ${addresses.length}…`, 'none'),
     );
-    if (differing.length > 0) this.#report(`${differing.length} of ${patches} patches differ, such as ${differing[0]}.`, 'bad');
+    if (differing.length > 0)
+      this.#report(`${differing.length} of ${patches} patches differ, such as ${differing[0]}.`, 'bad');
     else this.#report(`Identical: all ${format.count(bytes)} bytes of ${format.count(patches)} patches.`, 'good');
   }
 

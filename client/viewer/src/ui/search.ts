@@ -39,7 +39,8 @@ export class Search {
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     try {
       const matches = await this.#find(text, signal);
-      if (!signal.aborted) this.#show(matches, `Nothing of that name is in the catalog or within ${NEARBY_LY} light years.`);
+      if (!signal.aborted)
+        this.#show(matches, `Nothing of that name is in the catalog or within ${NEARBY_LY} light years.`);
     } catch (error) {
       if (!signal.aborted) this.#show([], `The search failed: ${messageOf(error)}.`);
     }
@@ -49,11 +50,14 @@ export class Search {
     const { atlas, navigator } = this.travel;
     const { system } = navigator.rig.focus;
     const ask = async (more: Record<string, string | number>) =>
-      (await atlas.content.query<{ matches: Match[] }>('find', { name, limit: MAX_MATCHES, ...more }, { signal })).matches;
+      (await atlas.content.query<{ matches: Match[] }>('find', { name, limit: MAX_MATCHES, ...more }, { signal }))
+        .matches;
     // Near the galaxy's centre that radius holds more systems than the server will search.
     const nearby = ask({ near: system.record.address, radius_ly: NEARBY_LY }).catch(() => []);
     const all = [...(await ask({})), ...(await nearby)];
-    return all.filter(({ address }, i) => all.findIndex((match) => match.address === address) === i).slice(0, MAX_MATCHES);
+    return all
+      .filter(({ address }, i) => all.findIndex((match) => match.address === address) === i)
+      .slice(0, MAX_MATCHES);
   }
 
   #show(matches: Match[], ifNone: string): void {
@@ -76,7 +80,8 @@ export class Search {
   }
 
   #onKey(event: KeyboardEvent): void {
-    if (event.key === 'ArrowDown' || event.key === 'ArrowUp') this.#choose(this.#chosen + (event.key === 'ArrowUp' ? -1 : 1));
+    if (event.key === 'ArrowDown' || event.key === 'ArrowUp')
+      this.#choose(this.#chosen + (event.key === 'ArrowUp' ? -1 : 1));
     else if (event.key === 'Enter') void this.#answered.then(() => this.#open(this.#matches[this.#chosen]));
     else if (event.key === 'Escape') this.#field.blur();
     else return;

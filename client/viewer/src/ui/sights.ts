@@ -71,7 +71,8 @@ export function starsInView({ eye, lens, scenery }: Viewer, within_ly = Infinity
   const seen = [];
   for (const star of around.stars) {
     if (star.offset_ly.length() > within_ly || range_ly > 0.2 * VISIBLE_CELLS * star.reach_ly) continue;
-    const mag = star.absolute_mag + 5 * Math.log10(toward_ly.subVectors(star.offset_ly, eye_ly).length() / STANDARD_DISTANCE_LY);
+    const mag =
+      star.absolute_mag + 5 * Math.log10(toward_ly.subVectors(star.offset_ly, eye_ly).length() / STANDARD_DISTANCE_LY);
     if (mag - liftAt(range_ly) > FAINTEST_MAG || star.address === eye.anchor.system.record.address) continue;
     if (lens.pixelOf(toward_ly) && !isHidden(toward_ly.multiplyScalar(LY_M))) seen.push({ star, mag });
   }

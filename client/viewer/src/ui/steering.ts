@@ -48,16 +48,22 @@ export class Steering implements Gestures {
 
   hold(keys: Keys, elapsed_s: number): void {
     const { navigator, lens } = this.viewer;
-    const zoom = keys.down('KeyR', 'Minus', 'NumpadSubtract', 'PageUp') - keys.down('KeyF', 'Equal', 'NumpadAdd', 'PageDown');
+    const zoom =
+      keys.down('KeyR', 'Minus', 'NumpadSubtract', 'PageUp') - keys.down('KeyF', 'Equal', 'NumpadAdd', 'PageDown');
     const right = keys.down('KeyD') - keys.down('KeyA');
     const ahead = keys.down('KeyW') - keys.down('KeyS');
     const turn = keys.down('ArrowRight') - keys.down('ArrowLeft');
     const lift = keys.down('ArrowUp') - keys.down('ArrowDown');
-    if (zoom) navigator.zoom(zoom * ZOOM_PER_S * elapsed_s, lens.rayThrough(new Vector2(lens.width_px / 2, lens.height_px / 2)));
+    if (zoom)
+      navigator.zoom(
+        zoom * ZOOM_PER_S * elapsed_s,
+        lens.rayThrough(new Vector2(lens.width_px / 2, lens.height_px / 2)),
+      );
     const rig = (right || ahead || turn || lift) && navigator.grip();
     if (!rig) return;
     const isLow = rig.nearness() > 0.9;
-    const stride = (isLow ? PACE.low : PACE.aloft) * (keys.down('ShiftLeft', 'ShiftRight') ? PACE.boost : 1) * elapsed_s;
+    const stride =
+      (isLow ? PACE.low : PACE.aloft) * (keys.down('ShiftLeft', 'ShiftRight') ? PACE.boost : 1) * elapsed_s;
     if (isLow) rig.look(turn * TURN_DEG_S * elapsed_s, lift * TURN_DEG_S * elapsed_s);
     rig.move((right + (isLow ? 0 : turn)) * stride, (ahead + (isLow ? 0 : lift)) * stride);
   }
