@@ -1,0 +1,41 @@
+// Pictures against the stored ones in looks/. With --update it rewrites those instead.
+import assert from 'node:assert/strict';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { after, test } from 'node:test';
+import { goTo, openPage, picture, settle, startBrowser, startServer } from './browser.mjs';
+import { difference } from './pixels.mjs';
+
+const SOL = 'g:milky-way/s:SOL';
+const PLACES = {
+  galaxy: `${SOL}&height_m=1e21`,
+  system: SOL,
+  saturn: `${SOL}/b:5`,
+  earth: `${SOL}/b:2`,
+  mars: `${SOL}/b:3&lat_deg=18&lon_deg=-134&height_m=9000&heading_deg=40`,
+};
+/** In steps of 255. */
+const TOLERANCE = { mean: 1, worst: 12 };
+
+const server = await startServer();
+const browser = await startBrowser();
+after(() => Promise.all([browser.close(), server.stop()]));
+const page = await openPage(browser, server.url, { viewport: { width: 320, height: 180 } });
+await settle(page);
+
+for (const [name, place] of Object.entries(PLACES)) {
+  test(`${name} looks as it did`, async () => {
+    await goTo(page, `${place}&time_s=0&rate=0`);
+    const png = await picture(page, { bare: true });
+    assert.deepEqual(page.problems, []);
+    const stored = new URL(`looks/${name}.png`, import.meta.url);
+    if (process.argv.includes('--update')) return writeFileSync(stored, png);
+    const { mean, worst } = difference(readFileSync(stored), png);
+    if (mean <= TOLERANCE.mean && worst <= TOLERANCE.worst) return;
+    const actual = new URL(`../compiled/${name}.png`, import.meta.url);
+    mkdirSync(new URL('.', actual), { recursive: true });
+    writeFileSync(actual, png);
+    assert.fail(
+      `${actual.pathname} is ${mean} off on average and ${worst} at worst. If that is meant, run tools/check-viewer --update.`,
+    );
+  });
+}
