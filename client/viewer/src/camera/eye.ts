@@ -1,6 +1,6 @@
 import { PerspectiveCamera, type Quaternion, type Vector2, Vector3 } from 'three';
 import type { Orb } from '../space/system.js';
-import { DEGREE, LY_M } from '../space/units.js';
+import { DEGREE, LY_M, ramp } from '../space/units.js';
 
 /** The camera's place for one frame. It is held from a nearby orb, so it is exact there at any scale. */
 export class Eye {
@@ -12,6 +12,11 @@ export class Eye {
     /** The distance to what is being looked at, which sets the scale of the picture. */
     readonly range_m: number,
   ) {}
+
+  /** From 0 near a globe, whose sight lines and marks would spoil, to 1 where it is small. */
+  get aloft(): number {
+    return ramp(this.range_m / this.anchor.radius_m, 7, 30);
+  }
 
   to(orb: Orb): Vector3 {
     return this.anchor.to(orb).sub(this.offset_m);

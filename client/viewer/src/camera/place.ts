@@ -47,9 +47,11 @@ export function readPlace(fragment: string): Place {
   return place;
 }
 
+const numberText = (value: number) => (Math.abs(value) >= 1e12 ? value.toExponential().replace('e+', 'e') : `${value}`);
+
 export function writePlace({ address, ...numbers }: Place): string {
   const pairs = Object.entries(numbers).filter(([, value]) => value !== undefined);
-  return `#${[address, ...pairs.map(([key, value]) => `${key}=${value}`.replace('e+', 'e'))].join('&')}`;
+  return `#${[address, ...pairs.map(([key, value]) => `${key}=${numberText(value as number)}`)].join('&')}`;
 }
 
 /** It leaves out the angles that do not show from the rig's height. */

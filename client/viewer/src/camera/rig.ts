@@ -11,6 +11,7 @@ export const MAX_HEIGHT_M = 250_000 * LY_M;
 /** Heights in radii of the focus, over which the view passes from the body's axes to the system's. */
 const LEAVES_BODY = [15, 3000] as const;
 const LEAVES_SYSTEM_M = [500 * AU_M, 10 * LY_M] as const;
+const SINKS_DEG = 40;
 const MAX_LAT_DEG = 89.999;
 const X = new Vector3(1, 0, 0);
 
@@ -36,7 +37,7 @@ export class Rig {
   /** Up from the tilt that the height gives. */
   pitch_deg = 0;
   overSystem: Site = { lat_deg: 28, lon_deg: 0 };
-  overGalaxy: Site = { lat_deg: 42, lon_deg: 205 };
+  overGalaxy: Site = { lat_deg: 42, lon_deg: 195 };
   /** From the focus's centre to the ground at the site, as far as it is known. */
   ground_m: number;
 
@@ -69,7 +70,10 @@ export class Rig {
     const [leftBody, leftSystem] = this.departures(height_m);
     const axes = axesOver(this.site, this.heading_deg).premultiply(focus.orientation);
     axes.slerp(axesOver(this.overSystem).premultiply(focus.system.axes), leftBody);
-    axes.slerp(axesOver(this.overGalaxy), leftSystem);
+    // Among the stars it sinks toward the plane, which brings the Milky Way into view behind them.
+    const { lat_deg, lon_deg } = this.overGalaxy;
+    const sunk_deg = SINKS_DEG * Math.cos(lat_deg * DEGREE) * ramp(height_m / LY_M, 30_000, 100);
+    axes.slerp(axesOver({ lat_deg: lat_deg - sunk_deg, lon_deg }), leftSystem);
     return { anchor: focus, pivot_m, axes, base_m: this.ground_m, tilt_rad: this.#tiltAt(height_m) };
   }
 

@@ -7,12 +7,14 @@ import { EYE_HEIGHT_M, Rig } from './rig.js';
 export const STOPS = ['galaxy', 'stars', 'system', 'globe', 'ground'] as const;
 export type Stop = (typeof STOPS)[number];
 
+const SHORT_HOP_M = 3000 * LY_M;
+
 export function heightOf(stop: Stop, focus: Orb): number {
   switch (stop) {
     case 'galaxy':
-      return 105_000 * LY_M;
+      return 95_000 * LY_M;
     case 'stars':
-      return 45 * LY_M;
+      return 40 * LY_M;
     case 'system':
       return systemHeight_m(focus);
     case 'globe':
@@ -27,7 +29,7 @@ function systemHeight_m(focus: Orb): number {
   const orbits_m = focus.system.record.bodies.filter(({ kind }) => kind === 'planet').map(({ orbit }) => orbit.a_m);
   const middle_m = orbits_m.sort((a, b) => a - b)[(orbits_m.length - 1) >> 1] ?? AU_M;
   const planet = focus.parent?.body ? focus.parent : focus;
-  return Math.max(3 * middle_m, 3 * (planet.body?.orbit.a_m ?? 0), 40 * focus.system.stars[0].radius_m);
+  return Math.max(2.4 * middle_m, 2.4 * (planet.body?.orbit.a_m ?? 0), 40 * focus.system.stars[0].radius_m);
 }
 
 /** The stop that a height is nearest to, by ratio. */
@@ -43,7 +45,10 @@ export function firstView(focus: Orb, stop: Stop, from?: Rig): Rig {
   rig.site = { lat_deg: focus.body?.rings && noon.lat_deg < 0 ? -18 : 18, lon_deg: wrapped(noon.lon_deg + 42) };
   const outward = directionOf(rig.site).applyQuaternion(focus.orientation);
   rig.overSystem.lon_deg = siteOf(outward.applyQuaternion(focus.system.axes.clone().invert())).lon_deg;
-  if (from) rig.overGalaxy = { ...from.overGalaxy };
+  // After a short hop the stars keep their places. After a long one the galaxy's centre is ahead again.
+  const isNear = from && from.focus.to(focus).length() < SHORT_HOP_M;
+  rig.overGalaxy.lon_deg = wrapped(siteOf(focus.system.position_ly).lon_deg + 15);
+  if (isNear) rig.overGalaxy = { ...from.overGalaxy };
   if (from?.focus.system === focus.system) rig.overSystem = { ...from.overSystem };
   return rig;
 }

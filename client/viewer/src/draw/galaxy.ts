@@ -20,21 +20,31 @@ import { GLOW, MAP, MAP_REACH, SHOW, SPECK_FRAGMENT, SPECK_VERTEX } from './gala
 import { lightTarget, ScreenPass, uniformsOf } from './screen_pass.js';
 
 const KLY = 1000;
-const MAP_SIZE_PX = 1280;
-const SPECKS = 120_000;
+const MAP_SIZE_PX = 1536;
+const SPECKS = 160_000;
 /** The glow is soft, so it is drawn at no more than this many pixels and stretched. */
-const GLOW_PIXELS = { outside: 700_000, inside: 160_000 };
+const GLOW_PIXELS = { outside: 700_000, inside: 260_000 };
 /** Dust is drawn darker than it is from outside, as a photograph's contrast shows it. */
-const DUST_STRESS = { outside: 3.2, inside: 1.1 };
+const DUST_STRESS = { outside: 4.5, inside: 0.8 };
 /** From within, the eye is taken to be adapted to stars and planets. */
-const GAIN = { outside: 1.25, inside: 0.085 };
+const GAIN = { outside: 1.45, inside: 0.2 };
+
+const NO_VIEW = { toWorld: new Matrix3(), halfView: new Vector2(), inside: 0 };
+
+function viewThrough(lens: Lens, away: number): typeof NO_VIEW {
+  return {
+    toWorld: new Matrix3().setFromMatrix4(lens.matrixWorld),
+    halfView: new Vector2(lens.width_px, lens.height_px).divideScalar(2 * lens.focal_px),
+    inside: (1 - away) ** 3,
+  };
+}
 
 export class Galaxy {
   readonly #map = lightTarget();
   readonly #glow = lightTarget();
   readonly #mapPass;
   readonly #glowPass;
-  readonly #showPass = new ScreenPass(SHOW, { glow: this.#glow.texture, gain: 1 });
+  readonly #showPass;
   readonly #speckUniforms = uniformsOf({ map: this.#map.texture, eye: new Vector3(), pixelRatio: 1 });
   readonly #specks = new Points(speckGeometry(), farMaterial(SPECK_VERTEX, SPECK_FRAGMENT, this.#speckUniforms));
   readonly #dustDepth: number;
@@ -71,11 +81,11 @@ export class Galaxy {
       barAxis: new Vector2(bar.direction[0], bar.direction[2]),
       barCore: new Vector3(...bar.core_ly).divideScalar(KLY),
       heights: new Vector3(young.height_ly, old.height_ly, dust.height_ly).divideScalar(KLY),
-      toWorld: new Matrix3(),
-      halfView: new Vector2(),
       eye: new Vector3(),
       dustDepth: 0,
+      ...NO_VIEW,
     });
+    this.#showPass = new ScreenPass(SHOW, { clouds, glow: this.#glow.texture, gain: 1, ...NO_VIEW });
     this.#dustDepth = 2 * dust.height_ly * dust.local_mag_per_ly;
     this.#map.setSize(MAP_SIZE_PX, MAP_SIZE_PX);
     this.#specks.frustumCulled = false;
@@ -98,7 +108,10 @@ export class Galaxy {
     const eye = eye_ly.clone().divideScalar(KLY);
     const away = ramp(range_ly, 300, 40_000);
     this.#refreshGlow(renderer, target, lens, eye, away);
-    this.#showPass.draw(renderer, target, { gain: darkness * GAIN.inside * (GAIN.outside / GAIN.inside) ** away });
+    this.#showPass.draw(renderer, target, {
+      ...viewThrough(lens, away),
+      gain: darkness * GAIN.inside * (GAIN.outside / GAIN.inside) ** away,
+    });
     if (away < 0.2) return;
     this.#speckUniforms.eye.value = eye;
     this.#speckUniforms.pixelRatio.value = target.height / lens.height_px;
@@ -118,8 +131,7 @@ export class Galaxy {
     this.#glow.setSize(width, height);
     this.#glowPass.draw(renderer, this.#glow, {
       eye,
-      toWorld: new Matrix3().setFromMatrix4(lens.matrixWorld),
-      halfView: new Vector2(lens.width_px, lens.height_px).divideScalar(2 * lens.focal_px),
+      ...viewThrough(lens, away),
       dustDepth: this.#dustDepth * MathUtils.lerp(DUST_STRESS.inside, DUST_STRESS.outside, away),
     });
   }

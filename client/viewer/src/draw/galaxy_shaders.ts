@@ -46,7 +46,7 @@ void main() {
   float clumps = exp(2.6 * broad + 2.2 * fine + 1.4 * finest);
   float threads = 1.0 - 5.0 * abs(cloud(q / 34.0 + stray * 0.08, 0.22) + 0.35 * fine + 0.15 * finest);
   float lanes = arm(dust, ragged + 1.2 * vec2(fine, finest), 1.35) * exp(2.0 * cloud(q / 21.0, 0.93) + 2.0 * finest);
-  float knots = smoothstep(0.17, 0.4, cloud(p / 17.0, 0.55) + 0.55 * finest + 0.3 * broad);
+  float knots = smoothstep(0.16, 0.36, 0.7 * cloud(p / 17.0, 0.55) + 0.9 * finest + 0.3 * broad);
   float inArm = arm(young, ragged, 1.0);
   gl_FragColor = vec4(
     density(young, r, inArm * clumps) * exp(1.2 * fine),
@@ -62,14 +62,15 @@ uniform mat3 toWorld;
 uniform vec2 halfView, barAxis;
 uniform vec3 eye, barCore;
 uniform vec3 heights;  // Of young stars, old stars and dust.
-uniform float dustDepth;
+uniform float dustDepth, inside;
 varying vec2 at;
 
 const float SLAB = 9.0;
-const vec3 YOUNG = vec3(0.36, 0.56, 1.0) * 0.030;
-const vec3 OLD = vec3(1.0, 0.84, 0.70) * 0.030;
-const vec3 GAS = vec3(1.0, 0.22, 0.42) * 0.075;
+const vec3 YOUNG = vec3(0.26, 0.48, 1.0) * 0.034;
+const vec3 OLD = vec3(1.0, 0.80, 0.66) * 0.036;
+const vec3 GAS = vec3(1.0, 0.22, 0.42) * 0.13;
 const vec3 BAR = vec3(1.0, 0.72, 0.42) * 0.75;
+const vec3 HALO = vec3(0.55, 0.6, 1.0) * 0.03;
 const vec3 REDDENING = vec3(0.72, 1.0, 1.35);
 
 // The share of each layer that lies between the plane and a height. It is exact, so a thin disc needs no short steps.
@@ -83,6 +84,10 @@ void main() {
   float toPlane = -eye.y / ray.y;
   float t = max(0.0, max(nearest - halfChord, toPlane - SLAB / abs(ray.y)));
   float end = min(nearest + halfChord, toPlane + SLAB / abs(ray.y));
+
+  // From within, near dust has more detail than steps could find, so some goes by direction alone.
+  float frayed = textureLod(clouds, ray * vec3(0.9, 1.7, 0.9), 0.0).r + 0.6 * textureLod(clouds, ray.yzx * 3.3, 0.0).r - 0.8;
+  vec3 dimming = mix(REDDENING, vec3(0.9, 1.0, 1.1), inside) * dustDepth * exp(2.0 * inside * frayed);
 
   vec3 light = vec3(0.0), clear = vec3(1.0);
   for (int i = 0; i < 56 && t < end && clear.r > 0.01; i++) {
@@ -101,20 +106,33 @@ void main() {
     vec3 inBar = vec3(dot(p.xz, barAxis), p.y, dot(p.xz, vec2(-barAxis.y, barAxis.x))) / barCore;
     vec3 emitted = (YOUNG * here.r + GAS * here.a) * share.x + OLD * here.g * share.y;
     emitted += BAR * stride * exp(1.0 - sqrt(1.0 + dot(inBar, inBar)));
-    vec3 depth = REDDENING * (dustDepth * here.b * share.z) + 1e-4;
+    vec3 depth = dimming * (here.b * share.z) + 1e-4;
     vec3 passed = exp(-depth);
     light += clear * emitted * (1.0 - passed) / depth;
     clear *= passed;
     t += stride;
   }
+  // The thick disc and the halo are too even to need steps: their light follows how near the ray comes to the centre.
+  vec3 miss = (eye + ray * max(nearest, 0.0)) * vec3(1.0, 1.5, 1.0);
+  light += HALO * smoothstep(30.0, 60.0, length(eye)) / (1.0 + dot(miss, miss) / 700.0);
   gl_FragColor = vec4(light / sqrt(1.0 + 0.9 * light.g), 1.0);
 }`;
 
-export const SHOW = /* glsl */ `
+/** Stretches the glow over the picture. From within, it has the grain of stars that are too faint to tell apart. */
+export const SHOW = /* glsl */ `${SHARED}
 uniform sampler2D glow;
-uniform float gain;
+uniform mat3 toWorld;
+uniform vec2 halfView;
+uniform float gain, inside;
 varying vec2 at;
-void main() { gl_FragColor = vec4(texture2D(glow, at).rgb * gain, 1.0); }`;
+void main() {
+  vec3 ray = normalize(toWorld * vec3((at * 2.0 - 1.0) * halfView, -1.0));
+  float grain = textureLod(clouds, ray * 17.0, 0.0).r + textureLod(clouds, ray.zxy * 41.3, 0.0).r - 1.0;
+  vec3 light = texture2D(glow, at).rgb;
+  // The eye sees little colour in a faint glow, and a dark sky away from the plane.
+  vec3 paler = mix(light, light.ggg * vec3(0.95, 1.0, 1.15), 0.35) * light.g / (light.g + 0.05) * exp(0.9 * grain);
+  gl_FragColor = vec4(mix(light, paler, inside) * gain, 1.0);
+}`;
 
 /** Specks stand for clusters and supergiants from afar. They give way to real stars as the eye comes near. */
 export const SPECK_VERTEX = /* glsl */ `
@@ -129,7 +147,7 @@ void main() {
   float chance = (here.r + here.a + 0.12 * here.g) * r / 170.0;
   float distance = length(position - eye);
   float luck = fract(lot * 917.3);
-  float brightness = (0.035 + 0.75 * pow(luck, 14.0)) * smoothstep(3.0, 14.0, distance) * min(2.5, 90.0 / distance);
+  float brightness = (0.03 + 0.1 * pow(luck, 6.0) + 1.3 * pow(luck, 120.0)) * smoothstep(1.5, 8.0, distance) * min(5.0, 90.0 / distance);
   vec3 tint = mix(vec3(1.0, 0.78, 0.55), vec3(0.6, 0.76, 1.0), step(fract(lot * 131.7), here.r / (here.r + 0.5 * here.g)));
   light = tint * brightness * min(1.0, pixelRatio * pixelRatio);
   gl_PointSize = 3.0 * max(1.0, pixelRatio);

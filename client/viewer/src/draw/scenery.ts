@@ -1,13 +1,16 @@
 // All that an eye sees, drawn from the back: the galaxy, the stars, the system's own stars and orbits, and its bodies.
-import { Color, MathUtils, Vector3, type WebGLRenderer, type WebGLRenderTarget } from 'three';
+import { Color, type ColorRepresentation, Vector3, type WebGLRenderer, type WebGLRenderTarget } from 'three';
 import type { Eye, Lens } from '../camera/eye.js';
 import type { Atlas } from '../space/atlas.js';
 import { LEAVING_LY, Neighbourhood, type Star } from '../space/neighbourhood.js';
 import type { Orb } from '../space/system.js';
 import { LY_M, ramp, STANDARD_DISTANCE_LY } from '../space/units.js';
 import { Bodies } from './bodies.js';
+import { traceChart } from './chart.js';
 import { Galaxy } from './galaxy.js';
-import { OrbitLines } from './orbit_lines.js';
+import { Lines } from './lines.js';
+import { markedness, Marks } from './marks.js';
+import { traceOrbits } from './orbit_lines.js';
 import { starColor } from './star_color.js';
 import { type PointOfLight, StarPoints } from './star_points.js';
 import { Suns } from './suns.js';
@@ -15,24 +18,27 @@ import { Suns } from './suns.js';
 const CENTRE = new Vector3();
 /** Nearer than this, a system's stars are drawn each in its own place. */
 const WITHIN_SYSTEM_LY = 0.5;
-/** From afar, bodies are marked at these magnitudes, however faint they truly are. */
-const MARK_MAG = { planet: 0, moon: 2.5, small_body: 4 };
+/** Any brighter, and a moon would look like a sun. */
+const BRIGHTEST_BODY_MAG = -0.5;
 const BODY_COLOR = new Color(1, 0.93, 0.82);
 
-/** Among the stars the view is brightened by this many magnitudes, so that red dwarfs show. */
+/** Among the stars the view is brightened by this many magnitudes, so that they show from afar. */
 export function liftAt(range_ly: number): number {
-  return 3 * ramp(range_ly, LEAVING_LY, 30);
+  return 0.4 * ramp(range_ly, LEAVING_LY, 30) + 4 * ramp(range_ly, 800, 20_000);
 }
 
 export class Scenery {
   readonly bodies: Bodies;
   readonly galaxy: Galaxy;
   /** Stands in for the sky, so that any gap in the ground shows. */
-  backdrop: Color | undefined;
+  backdrop: ColorRepresentation | undefined;
+  /** The stars that have a label. */
+  named: readonly Star[] = [];
   readonly #stars = new StarPoints();
   readonly #nearPoints = new StarPoints();
   readonly #suns = new Suns();
-  readonly #orbits = new OrbitLines();
+  readonly #lines = new Lines();
+  readonly #marks = new Marks();
   #around: Neighbourhood | undefined;
   /** The last that had stars. It stays on screen until the next has some. */
   #shown: Neighbourhood | undefined;
@@ -77,10 +83,12 @@ export class Scenery {
       this.#drawStars(renderer, eye, lens, darkness, pixelRatio);
     }
     if (eye.from_ly(eye.anchor.system.position_ly).length() < WITHIN_SYSTEM_LY) {
-      this.#orbits.draw(renderer, lens, eye, time_s, pixelRatio);
+      traceOrbits(this.#lines, lens, eye, time_s);
+      this.#lines.flush(renderer, lens, pixelRatio);
       this.#nearPoints.set(eye.anchor.system.orbs.flatMap((orb) => this.#pointOf(orb, eye, lens) ?? []));
       this.#nearPoints.draw(renderer, lens, { darkness, pixelRatio });
       for (const sun of eye.anchor.system.stars) this.#suns.draw(renderer, lens, eye, sun);
+      this.#marks.draw(renderer, lens, eye, pixelRatio);
     }
     this.bodies.draw(renderer);
   }
@@ -93,8 +101,11 @@ export class Scenery {
       this.#uploaded = stars;
     }
     const range = eye.range_m / LY_M;
+    const eye_ly = eye.from_ly(system.position_ly);
+    traceChart(this.#lines, eye_ly, range, this.named);
+    this.#lines.flush(renderer, lens, pixelRatio);
     this.#stars.draw(renderer, lens, {
-      eye: eye.from_ly(system.position_ly),
+      eye: eye_ly,
       range,
       lift: liftAt(range),
       cellShare: hasSky ? ramp(range, LEAVING_LY, WITHIN_SYSTEM_LY) : 1,
@@ -113,12 +124,11 @@ export class Scenery {
       const mag = orb.star.absolute_mag + 5 * Math.log10(distance_m / LY_M / STANDARD_DISTANCE_LY);
       return { offset_ly, absolute_mag: mag, color: starColor(orb.star.temperature_k), reach_ly: Infinity };
     }
-    const { kind, orbit } = orb.body!;
-    const apart = ramp((orbit.a_m / distance_m) * lens.focal_px, 2, 20);
-    const shapeless = ramp((orb.radius_m / distance_m) * lens.focal_px, 3, 1);
-    const aloft = ramp(eye.range_m / eye.anchor.radius_m, 7, 30);
-    const mag = MathUtils.lerp(trueMagnitude(orb, eye), MARK_MAG[kind], aloft) + 10 * (1 - apart * shapeless);
-    return apart * shapeless > 0 ? { offset_ly, absolute_mag: mag, color: BODY_COLOR, reach_ly: Infinity } : undefined;
+    // It gives way to its own shape from near, and to its mark from afar.
+    const shown = ramp((orb.radius_m / distance_m) * lens.focal_px, 3, 1) * (1 - markedness(orb, eye));
+    if (shown === 0) return undefined;
+    const mag = Math.max(BRIGHTEST_BODY_MAG, trueMagnitude(orb, eye)) + 10 * (1 - shown);
+    return { offset_ly, absolute_mag: mag, color: BODY_COLOR, reach_ly: Infinity };
   }
 }
 

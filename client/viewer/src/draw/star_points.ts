@@ -14,6 +14,8 @@ export interface PointOfLight {
   reach_ly: number;
 }
 
+export const CHARTED_LIFT_MAG = 4;
+
 const VERTEX = /* glsl */ `
 uniform vec3 eye;
 uniform float range, lift, darkness, cellShare, hiddenWithin, pixelRatio;
@@ -24,6 +26,8 @@ varying float radius, halo;
 void main() {
   float distance = length(position - eye);
   float mag = facts.x + 1.50515 * log2(distance / ${STANDARD_DISTANCE_LY}) - lift;
+  // Those that the chart has room for stand out from those behind.
+  mag -= ${CHARTED_LIFT_MAG}.0 * smoothstep(1.0, 10.0, range) * (1.0 - smoothstep(60.0, 500.0, range)) * (1.0 - smoothstep(0.5, 1.1, length(position) / (range + 1.0)));
   float shown = distance < hiddenWithin ? 0.0 : 1.0;
   if (facts.y > 0.0) {
     shown *= cellShare * (1.0 - smoothstep(0.6, 1.0, length(position) / facts.y));
@@ -32,24 +36,26 @@ void main() {
     shown *= 1.0 - smoothstep(300.0, 5000.0, range);
   }
   // A screen has far less range than the sky, so magnitudes are pressed together, and the brightest grow instead.
-  float peak = 0.045 * exp2(0.95 * (6.0 - max(mag, -4.0))) * shown * darkness;
+  float peak = 0.12 * exp2(0.85 * (6.0 - max(mag, -4.0))) * shown * darkness;
   halo = min(0.02 * peak, 0.55);
-  radius = min(2.0 + 16.0 * sqrt(halo), 15.0);
+  radius = 2.0 + 34.0 * sqrt(halo) * smoothstep(0.0, 0.08, halo + 0.03);
   float ratio = max(pixelRatio, 0.8);
-  light = tint * min(peak, 5.0) * pow(pixelRatio / ratio, 2.0);
+  // The tone curve washes colours out, so they start stronger than they are.
+  light = pow(tint, vec3(1.5)) * min(peak, 5.0) * pow(pixelRatio / ratio, 2.0);
   halo /= min(peak, 5.0) + 1e-6;
   gl_PointSize = 2.0 * radius * ratio;
-  gl_Position = peak > 0.006 ? projected((position - eye) / distance) : UNSEEN;
+  gl_Position = peak > 0.01 ? projected((position - eye) / distance) : UNSEEN;
 }`;
 
 const FRAGMENT = /* glsl */ `
 varying vec3 light;
 varying float radius, halo;
 void main() {
-  float out_ = 2.0 * length(gl_PointCoord - 0.5);
-  float r2 = out_ * out_ * radius * radius;
-  float edge = max(0.0, 1.0 - out_);
-  gl_FragColor = vec4(light * (exp(-1.25 * r2) + 3.0 * halo * edge * edge / (1.0 + 0.35 * r2)), 1.0);
+  vec2 p = abs(gl_PointCoord - 0.5) * 2.0 * radius;
+  float r2 = dot(p, p);
+  float edge = max(0.0, 1.0 - sqrt(r2) / radius);
+  float spikes = 0.3 * smoothstep(6.0, 14.0, radius) * exp(-1.6 * min(p.x, p.y)) * edge;
+  gl_FragColor = vec4(light * (exp(-1.25 * r2) + halo * edge * edge * (4.5 / (1.0 + 0.3 * r2) + 3.0 * spikes)), 1.0);
 }`;
 
 const AS_IS = { eye: new Vector3(), range: 0, lift: 0, darkness: 1, cellShare: 1, hiddenWithin: 0, pixelRatio: 1 };

@@ -33,21 +33,24 @@ void main() {
   float facing = sqrt(max(0.0, 1.0 - r * r / (radius * radius)));
   vec3 normal = (right * at.x + up * at.y) / radius - toward * facing;
   float mottle = 1.0 + closeness * (0.3 * granules(normal * 70.0) + 0.2 * granules(normal.zxy * 19.0));
-  vec3 warm = pow(tint * vec3(1.0, 0.86, 0.66), vec3(1.0 + closeness * (2.2 - 1.6 * facing)));
-  vec3 disc = warm * mix(45.0, 2.3, closeness) * (0.35 + 0.65 * facing) * mottle;
+  vec3 warm = pow(tint * vec3(1.0, 0.86, 0.66), vec3(1.0 + closeness * (3.4 - 2.2 * facing)));
+  vec3 disc = warm * mix(45.0, 1.7, closeness) * (0.3 + 0.7 * facing) * mottle;
 
   float beyond = max(0.0, r - radius);
   float angle = atan(at.y, at.x);
   float streaks = 1.0 + 0.16 * sin(angle * 7.0 + 2.0 * sin(angle * 3.0)) * sin(angle * 12.0 + 1.0) * min(1.0, beyond / glare);
-  float corona = 0.9 * exp(-beyond / (0.1 * radius)) + 0.22 * exp(-beyond / (0.55 * radius));
-  float halo = (1.0 - closeness) * 2.2 / pow(1.0 + beyond / (0.45 * glare), 2.3);
+  float corona = 0.7 * exp(-beyond / (0.06 * radius)) + 0.2 * exp(-beyond / (0.55 * radius));
+  float halo = (1.0 - closeness) * 3.4 / pow(1.0 + beyond / (0.45 * glare), 2.3);
   float edge = max(0.0, 1.0 - r / extent);
-  gl_FragColor = vec4(mix(warm * (corona + halo) * streaks * edge, disc, onDisc), 1.0);
+  vec3 glow = warm * mix(sqrt(warm), vec3(1.0), closeness);
+  gl_FragColor = vec4(mix(glow * (corona + halo) * streaks * edge, disc, onDisc), 1.0);
 }`;
 
 const SUN_W = 3.828e26;
 /** The width of the Sun's glare from the Earth. */
 const GLARE_RAD = 0.02;
+/** It is wider in the view of a whole system, where it has no ground to light. */
+const ALOFT_GLARE = 2.2;
 
 export class Suns {
   readonly #uniforms = uniformsOf({
@@ -73,7 +76,7 @@ export class Suns {
     const distance_m = toward.length();
     const sine = Math.min(0.99, sun.radius_m / distance_m);
     const flux = luminosity_w / SUN_W / (distance_m / AU_M) ** 2;
-    const glare = GLARE_RAD * Math.min(1.5, flux ** 0.14) * ramp(flux, 1e-9, 1e-5);
+    const glare = GLARE_RAD * Math.min(1.5, flux ** 0.14) * ramp(flux, 1e-9, 1e-5) * ALOFT_GLARE ** eye.aloft;
     if (glare === 0) return;
     const { radius, extent, pixel, closeness, ...uniforms } = this.#uniforms;
     uniforms.toward.value.copy(toward.normalize());

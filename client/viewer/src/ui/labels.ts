@@ -9,18 +9,21 @@ import { button, byId, element, setAttribute, setText } from './dom.js';
 import { type Sight, sightsInSystem, sightsOf, starsInView } from './sights.js';
 
 const MAX_LABELS = 40;
-const NAMED_STARS = 14;
+const NAMED_STARS = 16;
 /** Other stars are named from these ranges. */
 const AMONG_STARS_LY = [1, 6000];
 const RECHOOSE_S = 0.4;
 const LABEL_PX = { height: 22, perLetter: 7.5, most: 190 };
 const PICK_PX = 12;
+/** No label goes under these. */
+const CONTROLS = 'header > *, #facts > *, #ladder, footer > *';
 
 export class Labels {
   readonly #layer = byId('labels');
   readonly #shown = new Map<Sight['target'], HTMLButtonElement>();
   readonly #asked = new WeakSet<Star>();
   #stars: Star[] = [];
+  #controls: DOMRect[] = [];
   #sinceChoice_s = Infinity;
 
   constructor(
@@ -31,8 +34,7 @@ export class Labels {
   /** What a click at a pixel means: of all that is close to it, the nearest, with a lead for the more notable. */
   pick(x: number, y: number): Sight | undefined {
     const { viewer } = this;
-    const farStars =
-      viewer.eye.range_m > 7 * viewer.eye.anchor.radius_m && viewer.eye.range_m < AMONG_STARS_LY[1] * LY_M;
+    const farStars = viewer.eye.aloft > 0 && viewer.eye.range_m < AMONG_STARS_LY[1] * LY_M;
     const sights = [
       ...sightsInSystem(viewer),
       ...(farStars ? sightsOf(starsInView(viewer).slice(0, 300), viewer) : []),
@@ -50,7 +52,15 @@ export class Labels {
   update(elapsed_s: number): void {
     this.#sinceChoice_s += elapsed_s;
     if (this.#sinceChoice_s > RECHOOSE_S) this.#chooseStars();
-    const sights = withoutOverlaps([...sightsInSystem(this.viewer), ...sightsOf(this.#stars, this.viewer)]);
+    const sights = withoutOverlaps(
+      [...sightsInSystem(this.viewer), ...sightsOf(this.#stars, this.viewer)],
+      this.#controls,
+    );
+    const named = this.#stars.filter((star) => sights.some(({ target }) => target === star));
+    const { scenery } = this.viewer;
+    if (named.length !== scenery.named.length || named.some((star, i) => star !== scenery.named[i]))
+      this.viewer.redraw();
+    scenery.named = named;
     for (const [target, label] of this.#shown) {
       if (sights.some((sight) => sight.target === target)) continue;
       label.remove();
@@ -69,9 +79,10 @@ export class Labels {
 
   #chooseStars(): void {
     this.#sinceChoice_s = 0;
+    this.#controls = [...document.querySelectorAll(CONTROLS)].map((control) => control.getBoundingClientRect());
     const range_ly = this.viewer.eye.range_m / LY_M;
     const among = range_ly > AMONG_STARS_LY[0] && range_ly < AMONG_STARS_LY[1];
-    this.#stars = among ? starsInView(this.viewer, 10 + 1.2 * range_ly).slice(0, NAMED_STARS) : [];
+    this.#stars = among ? starsInView(this.viewer, 6 + 0.6 * range_ly).slice(0, NAMED_STARS) : [];
     // A cell does not list the names of generated systems.
     for (const star of this.#stars.filter((star) => !star.name && !this.#asked.has(star))) {
       this.#asked.add(star);
@@ -83,13 +94,19 @@ export class Labels {
   }
 }
 
-function withoutOverlaps(sights: Sight[]): Sight[] {
+function withoutOverlaps(sights: Sight[], controls: DOMRect[]): Sight[] {
   const width_px = ({ name }: Sight) => 24 + Math.min(LABEL_PX.most, LABEL_PX.perLetter * name!.length);
   const overlap = (a: Sight, b: Sight) =>
     Math.abs(a.y - b.y) < LABEL_PX.height && a.x < b.x + width_px(b) && b.x < a.x + width_px(a);
+  const isCovered = (sight: Sight) =>
+    controls.some(
+      ({ left, right, top, bottom }) =>
+        sight.x < right && sight.x + width_px(sight) > left && sight.y > top - 8 && sight.y < bottom + 8,
+    );
   const kept: Sight[] = [];
   for (const sight of sights) {
-    if (sight.name && kept.length < MAX_LABELS && !kept.some((other) => overlap(sight, other))) kept.push(sight);
+    if (sight.name && !isCovered(sight) && kept.length < MAX_LABELS && !kept.some((other) => overlap(sight, other)))
+      kept.push(sight);
   }
   return kept;
 }

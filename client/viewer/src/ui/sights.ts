@@ -1,6 +1,7 @@
 // What can be named and clicked in the picture, and where on the page it is.
 import { Vector3 } from 'three';
 import { liftAt } from '../draw/scenery.js';
+import { CHARTED_LIFT_MAG } from '../draw/star_points.js';
 import { type Star, VISIBLE_CELLS } from '../space/neighbourhood.js';
 import { distanceToBall } from '../space/sphere.js';
 import type { Orb } from '../space/system.js';
@@ -29,7 +30,6 @@ export function sightsInSystem({ eye, lens, scenery }: Viewer): Sight[] {
   const { system } = eye.anchor;
   const sights: Sight[] = [];
   const apart = (orb: Orb, from: Orb) => (orb.to(from).length() / eye.to(orb).length()) * lens.focal_px > APART_PX;
-  const aloft = eye.range_m > 7 * eye.anchor.radius_m;
   const isAfar = !system.orbs.some((orb) => apart(orb, system.stars[0]));
   const isHidden = hider({ eye, scenery });
   for (const orb of system.orbs) {
@@ -39,7 +39,7 @@ export function sightsInSystem({ eye, lens, scenery }: Viewer): Sight[] {
     const isPrimary = orb === system.stars[0];
     if (!pixel || radius_px > LARGE * lens.height_px || isHidden(toward_m, orb)) continue;
     if (!isPrimary && !apart(orb, orb.parent ?? system.stars[0])) continue;
-    if (!aloft && !scenery.bodies.has(orb)) continue;
+    if (eye.aloft === 0 && !scenery.bodies.has(orb)) continue;
     if (orb.body && orb.body.orbit.a_m > 12 * eye.range_m && radius_px < 1 && orb !== eye.anchor) continue;
     const kind = orb === eye.anchor || isAfar ? 'focus' : (orb.body?.kind ?? 'star');
     sights.push({ target: orb, name: isAfar ? system.record.name : orb.name, kind, radius_px, ...pixel });
@@ -73,7 +73,11 @@ export function starsInView({ eye, lens, scenery }: Viewer, within_ly = Infinity
     if (star.offset_ly.length() > within_ly || range_ly > 0.2 * VISIBLE_CELLS * star.reach_ly) continue;
     const mag =
       star.absolute_mag + 5 * Math.log10(toward_ly.subVectors(star.offset_ly, eye_ly).length() / STANDARD_DISTANCE_LY);
-    if (mag - liftAt(range_ly) > FAINTEST_MAG || star.address === eye.anchor.system.record.address) continue;
+    if (
+      mag - liftAt(range_ly) - (star.offset_ly.length() < range_ly ? CHARTED_LIFT_MAG : 0) > FAINTEST_MAG ||
+      star.address === eye.anchor.system.record.address
+    )
+      continue;
     if (lens.pixelOf(toward_ly) && !isHidden(toward_ly.multiplyScalar(LY_M))) seen.push({ star, mag });
   }
   return seen.sort((a, b) => a.mag - b.mag).map(({ star }) => star);
