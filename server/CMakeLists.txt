@@ -46,6 +46,7 @@ set(service_http
 )
 set(service_rooms
   rooms/audience.cpp
+  rooms/bots.cpp
   rooms/data_folder.cpp
   rooms/database.cpp
   rooms/member.cpp
@@ -77,7 +78,7 @@ add_library(orrery_service STATIC ${service_core} ${service_stream} ${service_ht
 orrery_compile_options(orrery_service)
 target_compile_definitions(orrery_service PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_service
-  PUBLIC orrery_protocol orrery_sim Threads::Threads
+  PUBLIC orrery_protocol orrery_replay Threads::Threads
   PRIVATE orrery_formats Boost::url OpenSSL::Crypto PkgConfig::libjwt PkgConfig::prometheus simdjson::simdjson
     spdlog::spdlog SQLite::SQLite3 orrery_page ZLIB::ZLIB)
 

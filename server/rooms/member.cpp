@@ -16,6 +16,10 @@ std::int64_t weight_of(const Member::Letter& letter) {
 
 void Member::send(Letter::Kind kind, SharedContent content) { put({kind, std::move(content)}, std::nullopt); }
 
+void Member::acknowledge(std::uint32_t id, sim::Tick tick) {
+  answer(Json::object({{"id", id}, {"tick", tick}, {"type", "ack"}}).canonical());
+}
+
 void Member::refuse(const Error& error, std::optional<std::uint32_t> intent_id) {
   if (intent_id) metrics_.count(RoomCount::refused_intents);
   send(Letter::Kind::answer, error_text(error, intent_id));

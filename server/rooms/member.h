@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "server/stream/lease.h"
-#include "sim/intent.h"
+#include "sim/replay/crew.h"
 
 namespace orrery::server {
 
@@ -27,7 +27,8 @@ class Member {
 
   void send(Letter::Kind kind, SharedContent content);
   void answer(std::string text) { send(Letter::Kind::answer, share(std::move(text))); }
-  // With an id, it is about that intent.
+  void acknowledge(std::uint32_t id, sim::Tick tick);
+  // With an id, it is about that intent or bot.
   void refuse(const Error& error, std::optional<std::uint32_t> intent_id = {});
   // Tells why, after the mail so far, and then closes. Later mail is dropped.
   void dismiss(const Dismissal& dismissal);
@@ -66,13 +67,17 @@ struct RoomRequest {
     std::uint32_t id = 0;
     sim::Intent intent;  // The room sets its tick.
   };
+  struct Order {
+    std::uint32_t id = 0;
+    sim::Errand errand;
+  };
   struct Resync {
     bool takes_only_snapshots = false;  // From now on. There is no way back.
   };
   struct Leave {};
 
   std::shared_ptr<Member> member;
-  std::variant<Join, Submit, Resync, Leave> what;
+  std::variant<Join, Submit, Order, Resync, Leave> what;
 };
 
 // Carries requests to rooms, in order, and never waits for one. Safe across threads.

@@ -25,8 +25,8 @@ Error full_error(const std::string& whose, std::int64_t limit, const std::string
   return {ErrorCode::too_large, whose + " limit of " + std::to_string(limit) + " " + what};
 }
 
-std::string ack_message(std::uint32_t id, sim::Tick tick) {
-  return Json::object({{"id", id}, {"tick", tick}, {"type", "ack"}}).canonical();
+Error foreign_error(const std::string& entity) {
+  return {ErrorCode::forbidden, in_quotes(entity) + " belongs to someone else"};
 }
 
 }  // namespace
@@ -71,6 +71,8 @@ Room::~Room() {
 void Room::take(RoomRequest request, std::int64_t now_ms) {
   if (auto* submitted = std::get_if<RoomRequest::Submit>(&request.what)) {
     submit(request.member, std::move(*submitted), now_ms);
+  } else if (auto* order = std::get_if<RoomRequest::Order>(&request.what)) {
+    start_bot(request.member, std::move(*order), now_ms);
   } else if (auto* joining = std::get_if<RoomRequest::Join>(&request.what)) {
     join(request.member, std::move(*joining));
   } else if (const auto* resync = std::get_if<RoomRequest::Resync>(&request.what)) {
@@ -88,15 +90,37 @@ void Room::join(const std::shared_ptr<Member>& member, RoomRequest::Join join) {
   audience_.admit(member, std::move(join), owners_);
 }
 
-void Room::submit(const std::shared_ptr<Member>& member, RoomRequest::Submit submitted, std::int64_t now_ms) {
+Result<std::string> Room::admit_write(const std::shared_ptr<Member>& member, std::int64_t now_ms) {
   const std::string* owner = audience_.owner_of(member);
-  if (!owner || owner->empty()) return member->refuse({ErrorCode::forbidden, "you are no player here"}, submitted.id);
+  if (!owner || owner->empty()) return Error{ErrorCode::forbidden, "you are no player here"};
   const std::int64_t per_s = service_.limits.max_intents_per_s;
-  if (!intent_rates_.try_emplace(*owner, per_s, per_s).first->second.allow(now_ms)) {
-    const std::string problem = "an owner may send " + std::to_string(per_s) + " intents a second; slow down";
-    return member->refuse({ErrorCode::too_many_requests, problem}, submitted.id);
+  if (intent_rates_.try_emplace(*owner, per_s, per_s).first->second.allow(now_ms)) return *owner;
+  return Error{ErrorCode::too_many_requests,
+               "an owner may send " + std::to_string(per_s) + " intents a second; slow down"};
+}
+
+void Room::submit(const std::shared_ptr<Member>& member, RoomRequest::Submit submitted, std::int64_t now_ms) {
+  Result<std::string> owner = admit_write(member, now_ms);
+  if (!owner) return member->refuse(owner.error(), submitted.id);
+  waiting_.push_back({member, *std::move(owner), std::move(submitted), true});
+}
+
+void Room::start_bot(const std::shared_ptr<Member>& member, RoomRequest::Order order, std::int64_t now_ms) {
+  const Result<std::string> owner = admit_write(member, now_ms);
+  if (!owner) return member->refuse(owner.error(), order.id);
+  const std::string& entity = order.errand.entity;
+  if (!world_.find(entity)) {
+    const std::string problem = "there is no entity " + in_quotes(entity) + "; spawn it, and wait for the 'ack'";
+    return member->refuse({ErrorCode::not_found, problem}, order.id);
   }
-  waiting_.push_back({member, *owner, std::move(submitted)});
+  if (owners_.owner_of(entity) != *owner) return member->refuse(foreign_error(entity), order.id);
+  for (Waiting& earlier : waiting_) earlier.stops_bot &= earlier.submitted.intent.entity != entity;
+  bots_.start(member, *owner, std::move(order));
+}
+
+void Room::refuse(const Waiting& waiting, const Error& error) {
+  waiting.member ? waiting.member->refuse(error, waiting.submitted.id)
+                 : bots_.stop(waiting.submitted.intent.entity, error);
 }
 
 void Room::advance(std::int64_t now_ms) {
@@ -135,7 +159,10 @@ void Room::run_due_ticks(std::int64_t now_ms) {
 
 Failure Room::run_tick() {
   const sim::Tick tick = world_.now();
-  std::vector<Waiting> intents = std::exchange(waiting_, {});
+  // Bots go first, so that an owner who takes over has the last word.
+  std::vector<Waiting> intents;
+  for (auto& [owner, intent] : bots_.act(world_)) intents.push_back({nullptr, owner, {0, std::move(intent)}, false});
+  for (Waiting& waiting : std::exchange(waiting_, {})) intents.push_back(std::move(waiting));
   sim::Batch batch(world_);
   check_intents(intents, batch);
   const std::vector<std::string> texts = store_intents(intents);
@@ -145,9 +172,13 @@ Failure Room::run_tick() {
   if (is_hashed && !start_) unwritten_hashes_.push_back({world_.now(), {}, snapshot().hash});
   audience_.send_tick(tick, texts, is_hashed ? std::string_view(snapshot().hash) : std::string_view());
   service_.metrics.count(RoomCount::ticks);
+  bots_.answer_finished(tick);
   if (intents.empty()) return std::nullopt;
   audience_.send_holdings(owners_.keep_changes(), owners_);
-  for (const Waiting& accepted : intents) accepted.member->answer(ack_message(accepted.submitted.id, tick));
+  for (const auto& [member, owner, submitted, stops_bot] : intents) {
+    if (stops_bot) bots_.stop(submitted.intent.entity, {ErrorCode::cancelled, "its owner has taken over"});
+    if (member) member->acknowledge(submitted.id, tick);
+  }
   service_.metrics.count(RoomCount::intents, std::ssize(intents));
   report_entities();
   return std::nullopt;
@@ -162,7 +193,7 @@ void Room::check_intents(std::vector<Waiting>& intents, sim::Batch& batch) {
     Failure refusal = check_rights(waiting, batch, takes);
     if (!refusal) refusal = batch.add(intent);
     if (refusal) {
-      waiting.member->refuse(*refusal, waiting.submitted.id);
+      refuse(waiting, *refusal);
       continue;
     }
     if (sim::creates_entity(intent)) owners_.change(intent.entity, waiting.owner);
@@ -178,7 +209,7 @@ Failure Room::check_rights(const Waiting& waiting, const sim::Batch& batch, std:
   const Limits& limits = service_.limits;
   const bool exists = batch.find(intent.entity) != nullptr;
   if (exists && owners_.owner_of(intent.entity) != waiting.owner) {
-    return Error{ErrorCode::forbidden, in_quotes(intent.entity) + " belongs to someone else"};
+    return foreign_error(intent.entity);
   }
   if (std::holds_alternative<sim::Take>(intent.action) &&
       std::ssize(world_.state().taken) + takes >= limits.max_room_taken_props) {
@@ -204,7 +235,7 @@ std::vector<std::string> Room::store_intents(std::vector<Waiting>& intents) {
   const Failure failure = write({std::nullopt, {std::move(entry)}, owners_.changes(), std::nullopt});
   if (!failure) return texts;
   owners_.undo_changes();
-  for (const Waiting& waiting : std::exchange(intents, {})) waiting.member->refuse(*failure, waiting.submitted.id);
+  for (const Waiting& waiting : std::exchange(intents, {})) refuse(waiting, *failure);
   return {};
 }
 
@@ -244,7 +275,8 @@ Failure Room::write(RoomWrite change) {
 }
 
 void Room::close(const Error& reason) {
-  for (const Waiting& waiting : std::exchange(waiting_, {})) waiting.member->refuse(reason, waiting.submitted.id);
+  for (const Waiting& waiting : std::exchange(waiting_, {})) refuse(waiting, reason);
+  bots_.stop_all(reason);
   if (running_since_ms_) store_snapshot();
   audience_.dismiss_all({CloseCode::going_away, reason});
 }

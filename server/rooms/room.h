@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "server/rooms/audience.h"
+#include "server/rooms/bots.h"
 #include "sim/world.h"
 
 namespace orrery::server {
@@ -37,15 +38,20 @@ class Room {
 
  private:
   struct Waiting {
-    std::shared_ptr<Member> member;
+    std::shared_ptr<Member> member;  // Null for a bot's.
     std::string owner;
     RoomRequest::Submit submitted;
+    bool stops_bot = false;  // A member sent it after the order for its entity's bot.
   };
 
   Room(Service& service, std::string name, std::unique_ptr<RoomStore> store, sim::World world, const OwnerMap* owners);
 
   void join(const std::shared_ptr<Member>& member, RoomRequest::Join join);
+  // Gives the owner, if the member may write and is within its rate.
+  Result<std::string> admit_write(const std::shared_ptr<Member>& member, std::int64_t now_ms);
   void submit(const std::shared_ptr<Member>& member, RoomRequest::Submit submitted, std::int64_t now_ms);
+  void start_bot(const std::shared_ptr<Member>& member, RoomRequest::Order order, std::int64_t now_ms);
+  void refuse(const Waiting& waiting, const Error& error);
   bool is_running() const { return audience_.has_players() || !waiting_.empty(); }
   void run_due_ticks(std::int64_t now_ms);
   Failure run_tick();
@@ -65,6 +71,7 @@ class Room {
   sim::World world_;
   Owners owners_;
   Audience audience_;
+  RoomBots bots_;
   std::vector<Waiting> waiting_;
   std::map<std::string, RateLimiter> intent_rates_;
 

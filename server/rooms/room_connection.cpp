@@ -46,14 +46,14 @@ void RoomConnection::on_text(std::string_view text, Moment now) {
   if (!json) return member_->refuse(room_message_error("a message must be one JSON object: " + json.error().message));
   const Json& type = (*json)["type"];
   if (type == "hello" || type == "token" || type == "heartbeat") return read_plain_message(text, *json, now);
-  if (type != "intent" && type != "resync") {
+  if (type != "intent" && type != "bot" && type != "resync") {
     const std::string given = in_quotes(type.as_string() ? *type.as_string() : type.canonical());
     return member_->refuse(room_message_error(
-        "'type' must be hello, intent, resync, token or heartbeat, not " + given +
+        "'type' must be hello, intent, bot, resync, token or heartbeat, not " + given +
         R"(; an intent goes inside one, as in {"type":"intent","id":1,"intent":{"type":"control",...}})"));
   }
   if (!is_in_room_) return member_->refuse(room_message_error("send 'hello' first"), intent_id_in(*json));
-  if (type == "intent") return submit(*json, now);
+  if (type != "resync") return submit(*json, now);
   // One snapshot may serve many requests, so it is no answer. A flood of them must still not reach the room.
   if (!resyncs_.allow(now.steady_ms)) {
     return member_->refuse({ErrorCode::too_many_requests, "a connection may send 'resync' twice a second"});
@@ -117,6 +117,11 @@ void RoomConnection::submit(const Json& json, Moment now) {
   if (!id) return member_->refuse(room_message_error("'id' must be a whole number from 0 to 4294967295"));
   if (rights_.owner.empty()) return member_->refuse({ErrorCode::forbidden, rights_.why_watching}, id);
   if (const Failure failure = seat_.admit_request(0, now.steady_ms)) return member_->refuse(*failure, id);
+  if (json["type"] == "bot") {
+    Result<sim::Errand> errand = sim::read_errand(json["bot"], "bot");
+    if (!errand) return member_->refuse(errand.error(), id);
+    return lobby_.post(visit_.room, {member_, RoomRequest::Order{*id, *std::move(errand)}});
+  }
   Result<sim::Intent> intent = sim::read_intent(json["intent"], 0);
   if (!intent) return member_->refuse(intent.error(), id);
   lobby_.post(visit_.room, {member_, RoomRequest::Submit{*id, *std::move(intent)}});

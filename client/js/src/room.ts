@@ -1,6 +1,6 @@
 import { asOrreryError, checkWhole, disposedError, OrreryError } from './errors.js';
 import { socketOpener } from './host.js';
-import type { Intent } from './intents.js';
+import type { BotOrder, Intent } from './intents.js';
 import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse } from './link.js';
 import { Reassembly } from './reassembly.js';
 import { Lockstep } from './room_lockstep.js';
@@ -164,14 +164,16 @@ export class Room {
    * Gives the tick that the room put the intent in, once it is stored and `state` shows it. After `unreachable` it may
    * or may not have been taken; after any other error it was not.
    */
-  async send(intent: Intent): Promise<number> {
-    if (this.#link.closed) throw this.#link.closed;
-    if (!this.#link.ready) throw new OrreryError('unreachable', 'the link is down; send it again after onResumed');
-    const text = jsonOf(intent);
-    if (text.length > MAX_INTENT_LENGTH) throw new OrreryError('too_large', 'an intent has at most 4,096 characters');
-    const { id, promise } = this.#receipts.open();
-    this.#link.send({ type: 'intent', id, intent: JSON.parse(text) });
-    return promise;
+  send(intent: Intent): Promise<number> {
+    return this.#ask('intent', intent);
+  }
+
+  /**
+   * Has the server run a bot for one of your entities, and gives the tick at which it reached its goal. Your next
+   * intent or bot for that entity stops it, with `cancelled`.
+   */
+  runBot(order: BotOrder): Promise<number> {
+    return this.#ask('bot', order);
   }
 
   /** Replaces the token with a later one for the same subject. */
@@ -187,6 +189,16 @@ export class Room {
     this.#replica?.dispose();
     this.#replica = undefined;
     if (this.#universe !== this.#options.universe) this.#universe?.dispose();
+  }
+
+  async #ask(type: 'intent' | 'bot', content: unknown): Promise<number> {
+    if (this.#link.closed) throw this.#link.closed;
+    if (!this.#link.ready) throw new OrreryError('unreachable', 'the link is down; send it again after onResumed');
+    const text = jsonOf(content);
+    if (text.length > MAX_INTENT_LENGTH) throw new OrreryError('too_large', `the ${type} has over 4,096 characters`);
+    const { id, promise } = this.#receipts.open();
+    this.#link.send({ type, id, [type]: JSON.parse(text) });
+    return promise;
   }
 
   #shown(): Replica {

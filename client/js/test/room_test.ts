@@ -151,3 +151,13 @@ test('the playhead runs evenly through ticks that come in bursts', () => {
   }
   assert.ok(Math.min(...steps) > 0.6 && Math.max(...steps) < 0.68, `${Math.min(...steps)} to ${Math.max(...steps)}`);
 });
+
+test("the server's bot lands a ship, unless its owner takes over", async (t) => {
+  const ada = await join(t, (await start(t)).url, { mode: 'snapshots' });
+  const site = { entity: 'ship.parked', latitude_deg: 10, longitude_deg: 20 };
+  await ada.send({ ...PARK, altitude_m: 0.3 } as Intent);
+  const climb = assert.rejects(ada.runBot({ type: 'orbit', entity: site.entity }), { code: 'cancelled' });
+  await ada.runBot({ type: 'land', ...site });
+  await climb;
+  assert.equal(ada.state().entities[site.entity].landed, true);
+});

@@ -93,8 +93,9 @@ class FakeMember {
   }
 
   void send_text(std::string_view text) { connection.on_text(text, rooms_.server.now); }
-  int send(const std::string& intent) {
-    send_text(R"({"type":"intent","id":)" + std::to_string(++sent_) + R"(,"intent":)" + intent + "}");
+  // `type` is "intent" or "bot".
+  int send(const std::string& json, const std::string& type = "intent") {
+    send_text(R"({"type":")" + type + R"(","id":)" + std::to_string(++sent_) + ",\"" + type + "\":" + json + "}");
     return sent_;
   }
   // "ack", or the error's code.

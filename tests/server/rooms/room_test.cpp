@@ -85,6 +85,63 @@ TEST(Room, NobodySteersRemovesOrReplacesAnothersShip) {
   EXPECT_THAT(history_of(rooms).intents, testing::Not(HasSubstr("control")));
 }
 
+std::string hover_of(const std::string& ship) {
+  return R"({"type":"spawn","entity":"ship.)" + ship + R"(","frame":")" + kMoon +
+         R"(","latitude_deg":1,"longitude_deg":2,"altitude_m":20})";
+}
+std::string landing_of(const std::string& ship) {
+  return R"({"type":"land","entity":"ship.)" + ship + R"(","latitude_deg":1,"longitude_deg":2})";
+}
+
+TEST(Room, ABotLandsItsOwnersShipByIntentsThatMembersReplay) {
+  FakeRooms rooms;
+  FakeMember ada(rooms);
+  FakeMember bo(rooms);
+  ada.act(hover_of("ada"));
+  ada.send(thrust_of("ada", 0));  // Sent before the order, so it does not stop the bot.
+  const int order = ada.send(landing_of("ada"), "bot");
+  for (int ticks = 0; ticks < 2000 && !ada.outcomes.contains(order); ++ticks) {
+    rooms.tick();
+    ada.read();
+  }
+  EXPECT_EQ(ada.outcomes[order], "ack");
+  bo.read();
+  const sim::Entity& ship = *bo.world->find("ship.ada");
+  EXPECT_TRUE(ship.landed && !ship.crashed && ship.control.thrust == Vec3{});
+  EXPECT_EQ(bo.world->hash(), rooms.world().hash());
+}
+
+TEST(Room, ABotIsItsOwnersAloneAndEveryWayThatItEndsIsAnswered) {
+  FakeRooms rooms;
+  FakeMember ada(rooms);
+  FakeMember bo(rooms);
+  const auto outcome = [&](FakeMember& member, int id) { return rooms.tick(9), member.read(), member.outcomes[id]; };
+  ada.act(hover_of("ada"));
+  EXPECT_EQ(outcome(bo, bo.send(landing_of("ada"), "bot")), "forbidden");
+  EXPECT_EQ(outcome(ada, ada.send(landing_of("ghost"), "bot")), "not_found");
+  EXPECT_EQ(outcome(ada, ada.send(R"({"type":"dance","entity":"ship.ada"})", "bot")), "bad_message");
+  EXPECT_EQ(outcome(ada, ada.send(R"({"type":"orbit","entity":"ship.ada","altitude_m":1})", "bot")), "bad_message");
+
+  const int first = ada.send(landing_of("ada"), "bot");
+  const int second = ada.send(landing_of("ada"), "bot");
+  EXPECT_EQ(outcome(ada, first), "cancelled");
+  EXPECT_EQ(bo.act(thrust_of("ada")), "forbidden");
+  ada.read();
+  EXPECT_FALSE(ada.outcomes.contains(second));
+  EXPECT_EQ(ada.act(thrust_of("ada", 0.5)), "ack");
+  EXPECT_EQ(outcome(ada, second), "cancelled");
+  EXPECT_EQ(rooms.world().find("ship.ada")->control.thrust.z, 0.5);
+
+  std::vector<int> orders;
+  for (int ship = 0; ship <= kMaxBotsPerOwner; ++ship) {
+    ada.act(hover_of(std::to_string(ship)));
+    orders.push_back(ada.send(landing_of(std::to_string(ship)), "bot"));
+  }
+  EXPECT_EQ(outcome(ada, orders.back()), "too_large");
+  rooms.is_disk_full = true;
+  EXPECT_EQ(outcome(ada, orders.front()), "overloaded");
+}
+
 TEST(Room, AKeyGetsItsShipBackAfterACrash) {
   FakeRooms rooms;
   FakeMember ada(rooms);
