@@ -1,5 +1,6 @@
 #include "sim/intent.h"
 
+#include <algorithm>
 #include <array>
 
 #include "procedural/base/text.h"
@@ -110,6 +111,11 @@ struct IntentMembers {
   }
 };
 
+bool is_in_other_case(std::string_view word, std::string_view lower_case) {
+  const auto is_alike = [](char given, char lower) { return given == lower || given == lower - 'a' + 'A'; };
+  return std::equal(word.begin(), word.end(), lower_case.begin(), lower_case.end(), is_alike);
+}
+
 Result<const IntentType*> type_named(const Json& name) {
   for (const IntentType& type : kIntentTypes) {
     if (name.as_string() != nullptr && *name.as_string() == type.name) return &type;
@@ -117,6 +123,10 @@ Result<const IntentType*> type_named(const Json& name) {
   std::string message = "'type' is " + (name.as_string() != nullptr ? in_quotes(*name.as_string())
                                         : name.is_null()            ? std::string("missing")
                                                                     : std::string(name.type_name()));
+  for (const IntentType& type : kIntentTypes) {
+    if (name.as_string() != nullptr && is_in_other_case(*name.as_string(), type.name))
+      return bad_intent(message + "; letter case counts, so write " + in_quotes(type.name));
+  }
   for (const IntentType& type : kIntentTypes)
     message.append(&type == kIntentTypes.data() ? "; it must be one of " : ", ").append(type.name);
   return bad_intent(message);

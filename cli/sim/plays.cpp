@@ -50,6 +50,8 @@ Result<sim::Scenario> read_tour_file(const std::string& path, const sim::World& 
 
 // A lander starts in orbit. The other two start on the ground, at the site.
 Result<sim::Scenario> scenario_of_bot(const BotFlags& flags, const sim::World& start) {
+  if (const auto frame = start.frames().at(flags.body); !frame)
+    return Error{frame.error().code, "BODY: " + frame.error().message + "; 'orrery find NAME' gives an address"};
   const std::string entity = (flags.goal == "walk" ? "walker." : "ship.") + flags.name;
   Json spawn = Json::object({{"entity", entity}, {"frame", flags.body}, {"tick", start.now()}, {"type", "spawn"}});
   Json bot = Json::object({{"entity", entity}, {"type", flags.goal}});

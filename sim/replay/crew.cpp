@@ -82,8 +82,7 @@ std::vector<Intent> Crew::act(const World& world) {
     for (Intent& intent : bot.act(world)) intents.push_back(std::move(intent));
     if (!bot.done()) continue;
     if (bot.failure() && !failure_) {
-      failure_ = {bot.failure()->code, "the bot of " + entity + " gave up at tick " + std::to_string(world.now()) +
-                                           ": " + bot.failure()->message};
+      failure_ = {bot.failure()->code, "at tick " + std::to_string(world.now()) + ", " + bot.failure()->message};
     }
     size_ -= queue.size();
     bot.failure() ? queue.clear() : queue.pop_front();

@@ -39,6 +39,11 @@ Result<std::optional<Json>> JsonLines::next(std::size_t max_bytes) {
       return on_line(line_, {ErrorCode::bad_message, in_quotes(rest, 40) + " is no JSON object; write one whole " +
                                                          "object a line, and start a comment with #"});
     }
+    if (rest == "{") {
+      return on_line(line_, {ErrorCode::bad_message,
+                             "an object is spread over several lines, as in a tour or a scenario; a log or a trace "
+                             "has one whole object a line"});
+    }
     Result<Json> object = parse_json(content);
     if (object) return std::optional<Json>(*std::move(object));
     const std::string& message = object.error().message;  // It starts with "line 1,".

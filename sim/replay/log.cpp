@@ -75,7 +75,10 @@ Failure LogReader::read_header(const Json& json) {
   }
   Result<StoredStamp> stamp = read_stored_stamp(json, "log");
   if (!stamp) return stamp.error();
-  header_ = {*std::move(stamp), json["state"]};
+  const std::string* either_stamp = as_sha256(json["stamp"]);
+  if (either_stamp == nullptr && !json["stamp"].is_null())
+    return Error{ErrorCode::bad_message, "stamp: it must be 64 hex digits"};
+  header_ = {*std::move(stamp), either_stamp != nullptr ? *either_stamp : "", json["state"]};
   if (header_.state.is_null()) return std::nullopt;
   const Result<Tick> start = read_stored_tick(header_.state, "tick");
   if (!start) return Error{ErrorCode::bad_message, "state." + start.error().message};

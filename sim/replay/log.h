@@ -17,7 +17,8 @@ inline constexpr std::size_t kShortHashDigits = 4;
 
 struct LogHeader {
   StoredStamp stamp;
-  Json state;  // Where the log starts. Null for an empty world at tick 0.
+  std::string either_stamp;  // The key "stamp": the universe's or the world's, as a game has it at hand. Or empty.
+  Json state;                // Where the log starts. Null for an empty world at tick 0.
 };
 
 // The state's hash at a tick, before that tick's intents.

@@ -80,6 +80,9 @@ Failure Replay::compare(const World& world, std::string_view recorded, std::size
 
 Result<World> start_of(std::shared_ptr<const Universe> universe, const LogHeader& header) {
   if (const Failure failure = check_stored_stamp(header.stamp, *universe, "log")) return *failure;
+  if (!header.either_stamp.empty() && header.either_stamp != universe->stamp()) {
+    if (const Failure failure = check_stored_stamp({header.either_stamp, {}}, *universe, "log")) return *failure;
+  }
   if (header.state.is_null()) return World(std::move(universe));
   Result<World> world = World::restore(std::move(universe), header.state);
   if (!world) return Error{world.error().code, "the header's state: " + world.error().message};

@@ -134,6 +134,7 @@ TEST_F(SimCommands, BotsToursAndScenariosRecordLogsThatReplayWithoutThem) {
     EXPECT_EQ(result["state"]["entities"].as_object()->at(0).value["crashed"], Json(false)) << play;
   }
   EXPECT_THAT(failure_of("sim play " + kExamples + "landing.json --ticks 100"), HasSubstr("outcomes[0] is not met"));
+  EXPECT_THAT(failure_of("sim bot land Mars"), HasSubstr("orrery find"));
   write("trace", R"({"tick":9,"entity":"ship.ada","frame":"g:milky-way/s:SOL/b:2.0","position_m":[0,2e6,0]})");
   EXPECT_THAT(failure_of("sim judge " + kExamples + "landing.json trace"), HasSubstr("ship.ada was not landed"));
 }
@@ -143,8 +144,10 @@ TEST_F(SimCommands, OpensTheStoredSaveOfEveryFormatVersion) {
   for (int version = 1; version <= sim::kSaveVersion; ++version) {
     const std::string name = "save-" + std::to_string(version) + ".json";
     const Json before = json_of("save inspect --json " + kStored + name)["state"];
-    EXPECT_EQ(json_of("save migrate --json " + kStored + name + " -o " + name)["lost"], Json(Json::Array()));
+    const Json lost = json_of("save migrate --json " + kStored + name + " -o " + name)["lost"];
     const Json after = json_of("sim run /dev/null --from " + name)["state"];
+    // New ground may lack the one prop that was taken.
+    EXPECT_EQ(after["taken"].as_object()->size() + lost.as_array()->size(), 1U);
     EXPECT_EQ(after["tick"], before["tick"]);
     ASSERT_GE(before["entities"].as_object()->size(), 4U);
     for (const auto& [id, entity] : *before["entities"].as_object()) {
@@ -159,9 +162,12 @@ TEST_F(SimCommands, OpensTheStoredLogOfEveryFormatVersion) {
     const std::string log = kStored + "log-" + std::to_string(version) + ".jsonl";
     const ProgramRun exact = run_orrery("sim verify " + log);
     EXPECT_TRUE(exact.status == 0 || exact.err.find("is from another world") != std::string::npos) << exact.err;
-    EXPECT_EQ(json_of("sim migrate " + log + " -o migrated")["intents_left_out"], Json(0));
+    const Json left_out = json_of("sim migrate " + log + " -o migrated")["intents_left_out"];
     output_of("sim verify migrated");
-    EXPECT_GE(json_of("sim run migrated")["state"]["entities"].as_object()->size(), 4U);
+    const Json state = json_of("sim run migrated")["state"];
+    EXPECT_GE(state["entities"].as_object()->size(), 4U);
+    // Only the one take may be left out, where new ground lacks its prop.
+    EXPECT_EQ(left_out, Json(state["taken"].as_object()->empty() ? 1 : 0));
   }
 }
 

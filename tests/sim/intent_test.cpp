@@ -33,6 +33,7 @@ TEST(Intent, ABadOneIsRefusedByItsField) {
       {"[]", "an intent is a JSON object, not an array"},
       {R"({"tick":1,"entity":"ship.a"})", "'type' is missing; it must be one of spawn, despawn, control"},
       {R"({"tick":1,"type":"fire","entity":"ship.a"})", "'type' is 'fire'"},
+      {R"({"tick":1,"type":"Spawn","entity":"ship.a"})", "'type' is 'Spawn'; letter case counts, so write 'spawn'"},
       {R"({"type":"despawn","entity":"ship.a"})", "'tick' is missing"},
       {R"({"tick":1.5,"type":"despawn","entity":"ship.a"})", "'tick' is 1.5; it must be a whole number"},
       {R"({"tick":-1,"type":"despawn","entity":"ship.a"})", "'tick' is -1"},

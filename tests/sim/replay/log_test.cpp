@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "sim/world_stamp.h"
 #include "tests/sim/replay/logs.h"
 
 namespace orrery::sim {
@@ -29,7 +30,7 @@ TEST(Log, ReplaysAlikeHoweverItWasSaved) {
 }
 
 RC_GTEST_PROP(Log, ReadsAlikeWhereverItsPiecesAreCut, ()) {
-  const std::string log = "\xef\xbb\xbf" + replaced(kCleanLog, "\n", "\r\n") + "\r\n{";
+  const std::string log = "\xef\xbb\xbf" + replaced(kCleanLog, "\n", "\r\n") + "\r\n{!";
   const std::size_t piece = *rc::gen::inRange<std::size_t>(1, 150);
   const auto source = [&, at = std::size_t{0}]() mutable -> Result<std::string_view> {
     const std::string_view next = std::string_view(log).substr(at, piece);
@@ -47,6 +48,7 @@ TEST(Log, NamesTheLineAndTheCauseOfEachFault) {
       {replaced(kBurnLine, "[0,0,1]", "[0,0,2]"), "line 3: 'thrust[2]'"},
       {replaced(kBurnLine, "64", "64.5"), "line 3: 'tick'"},
       {kBurnLine.substr(0, 40), "line 3, column"},
+      {"{\n}", "line 3: an object is spread over several lines"},
       {"tick,type", "line 3: 'tick,type' is no JSON object"},
       {R"({"type":"header"})", "line 3: a header must be the first line"},
       {R"({"type":"hash","tick":1,"hash":"ab"})", "line 3: hash"},
@@ -62,6 +64,16 @@ TEST(Log, IsRefusedUnderAnotherWorldStampByThePartThatDiffers) {
   const std::string header = header_line(World(universe_named("other")));
   EXPECT_THAT(ending_of(header + "\n" + kCleanLog), HasSubstr("the seed is 'orrery' here and 'other' there"));
   EXPECT_THAT(ending_of(replaced(header, "other", "orrery")), HasSubstr("edited"));
+}
+
+TEST(Log, MayNameItsUniverseOrItsWorldByTheStampAlone) {
+  const auto stamped = [](const std::string& hex) {
+    return R"({"type":"header","stamp":")" + hex + "\"}\n" + kCleanLog;
+  };
+  EXPECT_EQ(ending_of(stamped(universe_named()->stamp())), ending_of(kCleanLog));
+  EXPECT_EQ(ending_of(stamped(world_stamp(*universe_named()))), ending_of(kCleanLog));
+  EXPECT_THAT(ending_of(stamped(universe_named("other")->stamp())), HasSubstr("the log is from another world"));
+  EXPECT_THAT(ending_of(stamped("latest")), HasSubstr("line 1: stamp"));
 }
 
 TEST(Recording, ReplaysToTheSameHashAndRecordsAgainAsItself) {
