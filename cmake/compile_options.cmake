@@ -19,3 +19,8 @@ function(orrery_compile_options target)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
 endfunction()
+
+# Given another level, Clang passes what it links through any wasm-opt on the PATH, and some of those refuse SIMD.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  add_link_options(-O0)
+endif()
