@@ -25,6 +25,11 @@
   firefox_packages=(firefox-esr=firefox-esr)
   godot_packages=(godot3-server=godot3-server)
   packaging_packages=(git=git make=make python3=python3)
+  cpack_packages=(dpkg-dev file=file)
+  fleet_packages=(python3 openssl=openssl procps nginx-light=/usr/sbin/nginx)
+  monitoring_packages=(prometheus=prometheus)
+  installed_file_packages=(fish=fish groff-base=groff systemd=systemd-analyze zsh=zsh)
+  podman_packages=(catatonit git=git mmdebstrap podman runc)
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
 }
 

@@ -1,0 +1,126 @@
+"""tools/soak: rounds of every kind of load, and after each a look at the servers at rest."""
+
+import argparse
+import os
+import re
+import statistics
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from fleet import Daemon, Fleet
+from harness import UPGRADE, RawStream, get, wait_until
+from room_harness import Member, spawn, thrust
+
+SCENARIOS = "mixed", "landing", "flight", "crowd", "slow-readers", "cold-bodies", "reconnect-storm"
+LOAD_S = 5
+CACHE_MB = 16  # Full after the first rounds.
+MEMORY_SLACK = 1.05
+MEMORY_SLACK_MB = 2
+
+
+class Usage(NamedTuple):
+    memory_mb: float
+    descriptors: int
+
+
+def usage_of(server: Daemon) -> Usage:
+    process = Path(f"/proc/{server.process.pid}")
+    resident_kb = int(re.search(r"VmRSS:\s*(\d+)", (process / "status").read_text())[1])
+    return Usage(resident_kb / 1024, len(os.listdir(process / "fd")))
+
+
+def growth(history: list[Usage]) -> list[str]:
+    """The first third is for warming up. The last is compared with the middle one."""
+    third = len(history) // 3
+    before, after = (Usage(*map(statistics.median, zip(*part))) for part in (history[-2 * third:-third], history[-third:]))
+    found = []
+    if after.memory_mb > before.memory_mb * MEMORY_SLACK + MEMORY_SLACK_MB:
+        found.append(f"memory grew from {before.memory_mb:.1f} to {after.memory_mb:.1f} MiB")
+    if after.descriptors > before.descriptors:
+        found.append(f"descriptors grew from {before.descriptors:g} to {after.descriptors:g}")
+    return found
+
+
+def drop_connections(fleet: Fleet, number: int, totals: Counter[str]) -> None:
+    """Resets connections with content on its way, and in the middle of a request."""
+    upgrade = UPGRADE[:-2] + f"Authorization: Bearer {fleet.token}\r\n\r\n".encode()
+    for target in (fleet.edge, *fleet.replicas) * 5:
+        stream = RawStream(target, request=upgrade)
+        stream.send(*(get(number * 200 + n) for n in range(200)))
+        stream.receive()
+        stream.vanish()
+        with target.connect() as tcp:
+            tcp.sendall(upgrade[:40])
+        totals["connections dropped"] += 2
+
+
+def visit_rooms(fleet: Fleet, totals: Counter[str]) -> list[str]:
+    failures = []
+    for room in (f"soak{n}" for n in range(8)):
+        member = Member(fleet.edge, room, token=fleet.token)
+        for intent in spawn("ada"), thrust("ada"), {"type": "despawn", "entity": "ship.ada"}:
+            totals["intents"] += 1
+            if (outcome := member.act(intent)) != "ack":
+                failures.append(f"{room} answered {intent['type']} with {outcome}")
+        member.vanish()
+        totals["connections dropped"] += 1
+    return failures
+
+
+def run_round(fleet: Fleet, number: int, rate: int, totals: Counter[str]) -> list[str]:
+    runs = [(fleet.edge.stream_url, scenario) for scenario in SCENARIOS]
+    runs += [(f"{fleet.edge.url}/v1/u/{fleet.stamp}", "mixed"), (fleet.edge.url, "crowd")]
+    failures = []
+    for url, scenario in runs:
+        load = fleet.load(url, "--scenario", scenario, "--rate", rate, "--requests", rate * LOAD_S, "--connections", 24,
+                          "--encoding", ("raw", "packed")[number % 2], "--timeout-s", 60)
+        summary = load.summary()
+        failures += [f"{scenario}, plan {summary['plan']}: {failure}" for failure in summary["failures"]]
+        totals.update(gets=summary["requests"], verified=summary["verified"], differing=summary["differing"])
+    drop_connections(fleet, number, totals)
+    return failures + visit_rooms(fleet, totals)
+
+
+def soak(minutes: float, rate: int) -> list[str]:
+    started, totals, failures = time.monotonic(), Counter[str](), []
+    with Fleet("--cache-mb", CACHE_MB) as fleet:
+        servers = {f"replica {n}": server for n, server in enumerate(fleet.replicas, 1)}
+        servers |= {f"rooms {n}": server for n, server in enumerate(fleet.room_servers, 1)}
+        rounds = []
+        print("Resident MiB and open descriptors\nminute" + "".join(f"{name:>14}" for name in servers), flush=True)
+        while not failures and (len(rounds) < 3 or time.monotonic() - started < minutes * 60):
+            failures += run_round(fleet, len(rounds), rate, totals)
+            # The reload closes what nginx keeps alive. The one connection left is the one that asks.
+            fleet.edge.reload(fleet.servers_conf)
+            wait_until(lambda: all(s.metric("orrery_connections") <= 1 and s.metric("orrery_open_rooms") == 0
+                                   for s in servers.values()))
+            time.sleep(0.5)
+            rounds.append([usage_of(server) for server in servers.values()])
+            print(f"{(time.monotonic() - started) / 60:6.1f}" +
+                  "".join(f"{usage.memory_mb:9.1f}{usage.descriptors:5}" for usage in rounds[-1]), flush=True)
+        if not failures:
+            failures = [f"{name}: {found}" for name, history in zip(servers, zip(*rounds)) for found in growth(history)]
+        for name, server in servers.items():
+            if (status := server.stop()) != 0:
+                failures.append(f"{name} exited with {status}: {server.log()[-2000:]}")
+    print(", ".join(f"{name}: {count:,}" for name, count in totals.items()))
+    return failures
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/soak")
+    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--rate", type=int, default=100)
+    arguments = parser.parse_args()
+    if not (0 < arguments.minutes <= 1440 and 10 <= arguments.rate <= 10_000):
+        parser.error("--minutes takes up to 1440, and --rate from 10 to 10000")
+    failures = soak(arguments.minutes, arguments.rate)
+    print("\n".join(failures) or "Nothing differed, and nothing grew.")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

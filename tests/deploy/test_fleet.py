@@ -1,0 +1,205 @@
+"""Three replicas and two room servers behind real nginx."""
+
+import json
+import signal
+import time
+import unittest
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+from fleet import Fleet
+from harness import MOON, Server, canonical, orrery, patch, wait_until
+from room_harness import Member, spawn
+
+# Lasts four seconds, however fast the machine is.
+STEADY = "--connections", 12, "--requests", 400, "--rate", 100
+
+
+class FleetTest(unittest.TestCase):
+    def setUp(self):
+        self.fleet = self.enterContext(Fleet("--trusted-proxy", "127.0.0.1"))
+        self.edge, self.token = self.fleet.edge, self.fleet.token
+        self.stamped = f"/v1/u/{self.fleet.stamp}"
+        self.traffic = {}
+
+    def keep_loading(self, url, *flags):
+        """Gives a list of loads, to which `await_work` adds another when the last has ended."""
+        return self.traffic.setdefault((url, *STEADY, *flags), [self.fleet.load(url, *STEADY, *flags)])
+
+    def assert_whole(self, load):
+        summary = load.summary()
+        self.assertEqual(summary["failures"], [])
+        self.assertEqual((summary["patches"] + summary["records"], summary["differing"]), (summary["requests"], 0))
+        self.assertGreater(summary["verified"], 0)
+        return summary
+
+    def lookups(self, servers):
+        return sum(s.metric("orrery_cache_hits_total") + s.metric("orrery_cache_misses_total") for s in servers)
+
+    def await_work(self, *servers):
+        before = self.lookups(servers)
+
+        def has_worked():
+            for way, loads in self.traffic.items():
+                if not loads[-1].is_running():
+                    loads.append(self.fleet.load(*way))
+            return self.lookups(servers) >= before + 10
+
+        wait_until(has_worked)
+
+
+class Replicas(FleetTest):
+    def test_every_get_is_answered_while_one_replica_is_killed_and_another_restarts(self):
+        killed, restarted, _ = self.fleet.replicas
+        streams = self.keep_loading(self.edge.stream_url)
+        wait_until(lambda: all(replica.metric("orrery_websockets") > 0 for replica in (killed, restarted)))
+        fetches = self.keep_loading(self.edge.url + self.stamped)
+        wait_until(lambda: " MISS " in self.edge.log())
+        self.await_work(killed)
+        killed.stop(signal.SIGKILL)
+        self.await_work(restarted)
+        self.assertEqual(restarted.stop(), 0)
+        restarted.start()
+        self.await_work(restarted)
+        self.assertGreater(sum(self.assert_whole(load)["connections_lost"] for load in streams + fetches), 0)
+
+    def test_a_second_pass_comes_from_the_cache(self):
+        one_pass = self.edge.url + self.stamped, "--plan", "twice", "--requests", 200, "--connections", 4
+        self.assert_whole(self.fleet.load(*one_pass))
+        lookups, hits = self.lookups(self.fleet.replicas), self.edge.log().count(" HIT ")
+        self.assertGreater(lookups, 190)
+        self.assert_whole(self.fleet.load(*one_pass))
+        self.assertEqual(self.lookups(self.fleet.replicas), lookups)
+        wait_until(lambda: self.edge.log().count(" HIT ") == hits + 200)
+
+    def test_the_warm_cache_gives_nothing_without_a_good_token(self):
+        target = f"{self.stamped}/at/{patch(1)}"
+        self.edge.fetch(target, self.token)
+        warm = self.edge.fetch(target, self.fleet.token_for("bob"))
+        self.assertEqual((warm.headers["X-Cache"], warm.body), ("HIT", canonical(patch(1))))
+
+        brief = self.fleet.token_for("eve", "--expires-in-s", "1")
+        time.sleep(1.1)
+        for token in None, "nonsense", Fleet().token, brief:
+            refused = self.edge.fetch(target, token)
+            self.assertEqual((refused.status, json.loads(refused.body)["error"]["code"]), (401, "unauthorized"))
+            self.assertEqual(refused.headers["Access-Control-Allow-Origin"], "*")
+        self.assertEqual(self.edge.fetch(target, method="HEAD").status, 401)
+        self.assertEqual(self.edge.fetch(target, **{"If-None-Match": warm.headers["ETag"]}).status, 401)
+        self.assertEqual(self.edge.fetch(f"{target}?access_token={self.token}").status, 401)
+        preflight = self.edge.fetch(target, method="OPTIONS", Origin="https://game.example")
+        self.assertEqual((preflight.status, preflight.body), (204, b""))
+
+        for replica in self.fleet.replicas:
+            replica.stop()
+        self.assertEqual(self.edge.fetch(target).status, 502)
+
+    def test_a_tiles_token_stays_out_of_the_cache_key_and_the_access_log(self):
+        target = f"{self.stamped}/tiles/{MOON}/m1-0.1.0.0.glb"
+        tokens = self.token, self.fleet.token_for("bob")
+        replies = [self.edge.fetch(f"{target}?access_token={token}") for token in tokens]
+        self.assertEqual([(r.status, r.headers["X-Cache"]) for r in replies], [(200, "MISS"), (200, "HIT")])
+        self.assertEqual(self.edge.fetch(target).status, 401)
+        wait_until(lambda: " HIT " in self.edge.log())
+        self.assertNotIn(self.token, self.edge.log())
+
+    def test_the_viewer_is_public_and_the_metrics_are_not(self):
+        self.assertIn(b"<canvas", self.edge.fetch("/").body)
+        self.assertEqual(self.edge.fetch("/metrics").status, 404)
+
+
+class Rooms(FleetTest):
+    def join(self, room):
+        return Member(self.edge, room, token=self.token)
+
+    def rooms_of(self, number):
+        listed = orrery("room", "list", "--json", "--data-dir", self.fleet.folder / f"rooms-{number}")
+        return {json.loads(line)["name"] for line in listed.stdout.splitlines()}
+
+    def test_a_room_has_one_server_even_while_that_is_down(self):
+        names = {f"room{n}" for n in range(24)}
+        for name in names:
+            with self.join(name) as member:
+                self.assertEqual(member.act(spawn(name)), "ack")
+        first, second = self.rooms_of(1), self.rooms_of(2)
+        self.assertEqual((first | second, first & second), (names, set()))
+
+        self.fleet.room_servers[0].stop(signal.SIGKILL)
+        for name in names:
+            for prefix in "/v1", self.stamped:
+                # 426 is a server's answer to a request that is no WebSocket.
+                self.assertEqual(self.edge.fetch(f"{prefix}/rooms/{name}/stream").status, 502 if name in first else 426)
+        self.fleet.room_servers[0].start()
+        for name in names:
+            with self.join(name.replace("r", "%72")) as member:
+                self.assertEqual(list(member.state["entities"]), [f"ship.{name}"])
+
+
+class TwoStamps(FleetTest):
+    """The steps of the operator's guide. Each load verifies its own universe's bytes, so a mix would fail it."""
+
+    def route(self, default, stamps):
+        lines = "".join(f"{stamp} {upstream};" for upstream, stamp in stamps.items())
+        servers = "".join(f"server 127.0.0.1:{replica.port} max_fails=0;" for replica in self.next)
+        self.edge.reload(self.fleet.servers_conf.replace("default current;", f"default {default}; {lines}") +
+                         f"upstream next {{ {servers} }}")
+        self.assertEqual(self.edge.fetch("/healthz").headers["Orrery-Stamp"], stamps[default])
+
+    def load_under(self, stamp, *universe):
+        url = f"{self.edge.url}/v1/u/{stamp}"
+        self.keep_loading(url, *universe)
+        # The storm makes its sockets come back through each new configuration.
+        self.keep_loading(url.replace("http", "ws") + "/stream", "--scenario", "reconnect-storm", *universe)
+
+    def test_no_client_gets_a_mix_through_an_upgrade_and_a_rollback(self):
+        self.next = [self.fleet.serve("--seed", "next") for _ in range(2)]
+        stamps = {"current": self.fleet.stamp, "next": self.next[0].fetch("/healthz").headers["Orrery-Stamp"]}
+        self.load_under(stamps["current"])
+        self.await_work(*self.fleet.replicas)
+        self.route("current", stamps)
+        self.load_under(stamps["next"], "--seed", "next")
+        self.await_work(*self.next)
+        for default in "next", "current":
+            self.route(default, stamps)
+            self.await_work(*self.next)
+            self.await_work(*self.fleet.replicas)
+        for loads in self.traffic.values():
+            for load in loads:
+                self.assert_whole(load)
+
+    def test_a_client_whose_stamp_is_retired_is_told_so_and_gets_nothing_of_the_new_one(self):
+        long = "--connections", 6, "--requests", 3000, "--rate", 300
+        loads = [self.fleet.load(self.edge.stream_url, *long), self.fleet.load(self.edge.url + self.stamped, *long)]
+        wait_until(lambda: sum(replica.metric("orrery_websockets") for replica in self.fleet.replicas) == 6)
+        wait_until(lambda: " MISS " in self.edge.log())
+        self.await_work(*self.fleet.replicas)
+        for replica in self.fleet.replicas:
+            replica.stop()
+            replica.command += ["--seed", "next"]
+            replica.start()
+        for load in loads:
+            summary = load.summary()
+            self.assertEqual(summary["differing"], 0)
+            self.assertGreater(summary["verified"], 0)
+            self.assertIn("stale_stamp", " ".join(summary["failures"]))
+
+
+class CutReplies(unittest.TestCase):
+    def test_a_reply_that_a_proxy_cuts_short_is_asked_for_once_more(self):
+        server, asked = self.enterContext(Server()), Counter()
+
+        class Cutter(BaseHTTPRequestHandler):
+            def do_GET(self):
+                body = server.fetch(self.path)[1]
+                asked[self.path] += 1
+                is_cut = "/at/" in self.path and asked[self.path] <= cuts
+                self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n" % len(body) + body[:-1 if is_cut else None])
+
+        proxy = self.enterContext(ThreadingHTTPServer(("127.0.0.1", 0), Cutter))
+        Thread(target=proxy.serve_forever).start()
+        self.addCleanup(proxy.shutdown)
+        for cuts, status in (1, 0), (2, 1):
+            asked.clear()
+            load = orrery("load", "--verify", "--requests", "8", "--connections", "2", "--url", f"http://127.0.0.1:{proxy.server_port}")
+            self.assertEqual(load.returncode, status, load.stderr)

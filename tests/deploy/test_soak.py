@@ -1,0 +1,14 @@
+"""The soak's verdict."""
+
+import unittest
+
+from soak import Usage, growth
+
+
+class Growth(unittest.TestCase):
+    def test_warming_up_and_one_spike_pass(self):
+        self.assertEqual(growth([Usage(min(20 + 10 * n, 60) + 30 * (n == 25), 12 + (n == 28)) for n in range(30)]), [])
+
+    def test_a_mebibyte_or_a_descriptor_lost_in_each_round_fails(self):
+        self.assertEqual(growth([Usage(60 + n, 12 + n) for n in range(30)]),
+                         ["memory grew from 74.5 to 84.5 MiB", "descriptors grew from 26.5 to 36.5"])
