@@ -1,0 +1,9 @@
+# Prometheus for one server on this machine.
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+rule_files: [alerts.yml]
+scrape_configs:
+  - job_name: orrery
+    static_configs:
+      - targets: ["127.0.0.1:7420"]
