@@ -18,6 +18,7 @@ add_executable(orrery
   bench_tiles.cpp
   command.cpp
   completion.cpp
+  config.cpp
   console.cpp
   export.cpp
   export_csv.cpp
@@ -26,6 +27,7 @@ add_executable(orrery
   find.cpp
   get.cpp
   get_table.cpp
+  healthcheck.cpp
   line_input.cpp
   load.cpp
   load/address_source.cpp
@@ -49,6 +51,11 @@ add_executable(orrery
   seed.cpp
   selftest.cpp
   serve.cpp
+  serve/reload.cpp
+  serve/settings.cpp
+  serve/signals.cpp
+  serve/systemd.cpp
+  serve/variables.cpp
   settings_file.cpp
   sim.cpp
   sim/diff.cpp

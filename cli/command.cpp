@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <type_traits>
 
 #include "cli/console.h"
@@ -11,15 +12,53 @@
 #include "procedural/base/text.h"
 
 namespace orrery::cli {
+
+// What CLI11 does not give back.
+struct OptionRecord {
+  std::function<Json()> value;
+  std::vector<std::function<std::string(const std::string&)>> checks;
+};
+
+struct Command::Program {
+  std::function<Exit()> chosen;
+  std::map<const CLI::Option*, OptionRecord> records;
+};
+
 namespace {
 
-Option with_environment(CLI::Option* option) {
-  if (!option->get_lnames().empty()) {
-    std::string variable = "ORRERY_";
-    for (const char c : option->get_lnames().front()) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
-    option->envname(variable);
+template <typename Value>
+Json json_of(const Value& value) {
+  return value;
+}
+
+Json json_of(const std::vector<std::string>& values) { return Json::Array(values.begin(), values.end()); }
+
+bool is_from_environment(const CLI::App& command, const CLI::Option* option) {
+  const std::vector<CLI::Option*>& typed = command.parse_order();
+  const char* value = std::getenv(option->get_envname().c_str());
+  return std::find(typed.begin(), typed.end(), option) == typed.end() && value != nullptr && *value != '\0';
+}
+
+// CLI11 names the flag, also where the value came from its variable.
+std::string with_variable_named(const CLI::App& command, const std::string& problem) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (problem.starts_with(option->get_name() + ":") && is_from_environment(command, option)) {
+      return option->get_envname() + problem.substr(option->get_name().size());
+    }
   }
-  return Option(option);
+  return problem;
+}
+
+std::string suggest_option(const CLI::App& command, std::string name) {
+  std::replace(name.begin(), name.end(), '-', '_');
+  std::vector<std::string> keys;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& known : option->get_lnames())
+      keys.push_back(CLI::detail::find_and_replace(known, "-", "_"));
+  }
+  const std::vector<std::string_view> candidates(keys.begin(), keys.end());
+  const std::optional<std::string_view> nearest = nearest_word(name, candidates);
+  return nearest ? " (did you mean '--" + CLI::detail::find_and_replace(std::string(*nearest), "_", "-") + "'?)" : "";
 }
 
 // Numbers are read here, since CLI11 takes 010 for eight and "nan" for a number.
@@ -79,12 +118,14 @@ std::string check_flag_value(const std::string& text) {
 }
 
 // A stray word may be a secret, so only what is spelled like an option is quoted.
-std::string describe_stray(const std::vector<std::string>& strays, int argc, const char* const* argv) {
+std::string describe_stray(const CLI::App& command, const std::vector<std::string>& strays, int argc,
+                           const char* const* argv) {
   for (const std::string& stray : strays) {
     const std::string name = stray.substr(0, stray.find('='));
     const bool is_long = name.starts_with("--") && name.size() > 2 && name[2] != '-' &&
                          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-_") == std::string::npos;
-    if (is_long || (name.size() == 2 && name[0] == '-' && name[1] != '-')) return in_quotes(name) + " is no option";
+    if (is_long) return in_quotes(name) + " is no option" + suggest_option(command, name.substr(2));
+    if (name.size() == 2 && name[0] == '-' && name[1] != '-') return in_quotes(name) + " is no option";
   }
   const auto place = std::find_first_of(argv + 1, argv + argc, strays.begin(), strays.end()) - argv;
   return (place < argc ? "argument " + std::to_string(place) : "an argument") +
@@ -101,7 +142,8 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error, int argc,
       words.append(" ").append(command->get_name());
     }
     const bool has_strays = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
-    std::string problem = has_strays ? describe_stray(app.remaining(true), argc, argv) : error.what();
+    std::string problem = has_strays ? describe_stray(*command, app.remaining(true), argc, argv)
+                                     : with_variable_named(*command, error.what());
     // A group of commands has no option but --help, so whatever follows it was meant for one of them.
     if (has_strays && command->get_options().size() == 1 && !command->get_subcommands(nullptr).empty()) {
       const auto name_of = [](const CLI::App* subcommand) { return subcommand->get_name(); };
@@ -145,6 +187,18 @@ CommandOutline outline_of(const CLI::App& app, const std::string& words) {
 
 }  // namespace
 
+std::string variable_for(const std::string& long_name) {
+  std::string variable = "ORRERY_";
+  for (const char c : long_name) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  return variable;
+}
+
+Option& Option::check(const std::function<std::string(const std::string&)>& problem_with) {
+  option_->check(problem_with);
+  record_->checks.push_back(problem_with);
+  return *this;
+}
+
 Option& Option::required() {
   option_->required();
   return *this;
@@ -152,20 +206,18 @@ Option& Option::required() {
 
 Option& Option::one_of(const std::vector<std::string>& choices) {
   const std::string listed = CLI::detail::join(choices, ", ");
-  option_->type_name(CLI::detail::join(choices, "|"))->check([choices, listed](const std::string& text) {
+  return value_name(CLI::detail::join(choices, "|")).check([choices, listed](const std::string& text) {
     const bool known = std::find(choices.begin(), choices.end(), text) != choices.end();
     return known ? std::string() : in_quotes(text) + " is not one of " + listed;
   });
-  return *this;
 }
 
 Option& Option::within(double low, double high) {
-  option_->check([low, high](const std::string& text) {
+  return check([low, high](const std::string& text) {
     const std::optional<double> number = parse_decimal(text);
     if (number && *number >= low && *number <= high) return std::string();
     return in_quotes(text) + " is not a number from " + number_text(low) + " to " + number_text(high);
   });
-  return *this;
 }
 
 Option& Option::value_name(const std::string& name) {
@@ -176,12 +228,19 @@ Option& Option::value_name(const std::string& name) {
 bool Option::given() const { return option_->count() > 0; }
 
 Command Command::subcommand(const std::string& name, const std::string& description) {
-  return {app_->add_subcommand(name, description), chosen_};
+  return {app_->add_subcommand(name, description), program_};
+}
+
+Option Command::add_record(CLI::Option* option, std::function<Json()> value) {
+  if (!option->get_lnames().empty()) option->envname(variable_for(option->get_lnames().front()));
+  OptionRecord& record = program_->records[option];
+  record.value = std::move(value);
+  return {option, &record};
 }
 
 template <typename T>
 Option Command::option(const std::string& names, T& target, const std::string& help) {
-  return with_environment(add(*app_, names, target, help));
+  return add_record(add(*app_, names, target, help), [&target] { return json_of(target); });
 }
 template Option Command::option(const std::string&, std::string&, const std::string&);
 template Option Command::option(const std::string&, std::int64_t&, const std::string&);
@@ -192,7 +251,7 @@ template Option Command::option(const std::string&, std::optional<double>&, cons
 template Option Command::option(const std::string&, std::vector<std::string>&, const std::string&);
 
 Option Command::flag(const std::string& names, bool& target, const std::string& help) {
-  return with_environment(app_->add_flag(names, target, help)->check(check_flag_value));
+  return add_record(app_->add_flag(names, target, help), [&target] { return json_of(target); }).check(check_flag_value);
 }
 
 void Command::footer(const std::string& text) { app_->footer(text); }
@@ -218,13 +277,32 @@ std::optional<std::string> Command::fill(const std::string& long_name, const std
   return std::nullopt;
 }
 
+std::optional<std::string> Command::check(const std::string& long_name, const std::vector<std::string>& values) const {
+  const CLI::Option* option = app_->get_option("--" + long_name);
+  if (values.size() > 1 && option->get_expected_max() <= 1) return option->get_name() + " takes one value, not a list";
+  for (const std::string& value : values) {
+    for (const auto& problem_with : program_->records.at(option).checks) {
+      if (const std::string problem = problem_with(value); !problem.empty()) return option->get_name() + ": " + problem;
+    }
+  }
+  return std::nullopt;
+}
+
 SettingSource Command::source_of(const std::string& long_name) const {
   const CLI::Option* option = app_->get_option("--" + long_name);
   if (option->count() == 0) return SettingSource::nowhere;
   const std::vector<CLI::Option*>& typed = app_->parse_order();
   if (std::find(typed.begin(), typed.end(), option) != typed.end()) return SettingSource::command_line;
-  const char* value = std::getenv(option->get_envname().c_str());
-  return value != nullptr && *value != '\0' ? SettingSource::environment : SettingSource::file;
+  return is_from_environment(*app_, option) ? SettingSource::environment : SettingSource::file;
+}
+
+Json Command::value_of(const std::string& long_name) const {
+  return program_->records.at(app_->get_option("--" + long_name)).value();
+}
+
+bool Command::program_reads(const std::string& variable) const {
+  return std::any_of(program_->records.begin(), program_->records.end(),
+                     [&](const auto& entry) { return entry.first->get_envname() == variable; });
 }
 
 void Command::forget(const std::string& long_name) { app_->get_option("--" + long_name)->clear(); }
@@ -239,7 +317,7 @@ std::optional<std::string> Command::empty_variable(const std::vector<std::string
 
 void Command::on_run(std::function<Exit()> action) {
   // A command's callback comes after its subcommand's, which has then been chosen already.
-  app_->callback([chosen = chosen_, action = std::move(action)] {
+  app_->callback([chosen = &program_->chosen, action = std::move(action)] {
     if (!*chosen) *chosen = action;
   });
 }
@@ -248,8 +326,8 @@ Exit Command::run_program(int argc, const char* const* argv, const std::function
   CLI::App app("Generates a procedural universe and streams it.", "orrery");
   app.set_version_flag("--version", ORRERY_VERSION);
   app.require_subcommand(1);
-  std::function<Exit()> chosen;
-  Command program(&app, &chosen);
+  Program state;
+  Command program(&app, &state);
   declare(program);
   try {
     app.parse(argc, argv);
@@ -259,8 +337,8 @@ Exit Command::run_program(int argc, const char* const* argv, const std::function
   } catch (const CLI::ParseError& error) {
     return called_wrongly(explain(app, error, argc, argv));
   }
-  if (!chosen) return called_wrongly("name a subcommand; add --help to list them");
-  return finish_output(chosen());
+  if (!state.chosen) return called_wrongly("name a subcommand; add --help to list them");
+  return finish_output(state.chosen());
 }
 
 }  // namespace orrery::cli

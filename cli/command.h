@@ -15,6 +15,10 @@ class App;
 class Option;
 }  // namespace CLI
 
+namespace orrery {
+class Json;
+}  // namespace orrery
+
 namespace orrery::cli {
 
 enum class Exit : std::uint8_t { done = 0, failed = 1, called_wrongly = 2 };
@@ -22,13 +26,20 @@ enum class Exit : std::uint8_t { done = 0, failed = 1, called_wrongly = 2 };
 // Where a setting came from. Each wins over those before it.
 enum class SettingSource : std::uint8_t { nowhere, file, environment, command_line };
 
+// ORRERY_CACHE_MB for cache-mb.
+std::string variable_for(const std::string& long_name);
+
+struct OptionRecord;
+
 class Option {
  public:
-  explicit Option(CLI::Option* option) : option_(option) {}
+  Option(CLI::Option* option, OptionRecord* record) : option_(option), record_(record) {}
 
   Option& required();
   Option& one_of(const std::vector<std::string>& choices);
   Option& within(double low, double high);
+  // `problem_with` says what is wrong with a value, and gives "" for a good one.
+  Option& check(const std::function<std::string(const std::string&)>& problem_with);
   // What the help calls the value, such as FILE.
   Option& value_name(const std::string& name);
   // Whether the command line or the environment gave it.
@@ -36,6 +47,7 @@ class Option {
 
  private:
   CLI::Option* option_;
+  OptionRecord* record_;
 };
 
 class Command {
@@ -55,7 +67,13 @@ class Command {
   // environment has given it one, and says what is wrong with them, if anything.
   std::vector<std::string> long_names() const;
   std::optional<std::string> fill(const std::string& long_name, const std::vector<std::string>& values);
+  // Says the same, and changes nothing.
+  std::optional<std::string> check(const std::string& long_name, const std::vector<std::string>& values) const;
   SettingSource source_of(const std::string& long_name) const;
+  // What the option's target holds now, or null.
+  Json value_of(const std::string& long_name) const;
+  // Whether any command of the program reads this environment variable.
+  bool program_reads(const std::string& variable) const;
   // Lets `fill` replace the value that an option has.
   void forget(const std::string& long_name);
   // The first of these options' variables that is set to nothing, while nothing else gives the option a value.
@@ -68,10 +86,12 @@ class Command {
   static Exit run_program(int argc, const char* const* argv, const std::function<void(Command&)>& declare);
 
  private:
-  Command(CLI::App* app, std::function<Exit()>* chosen) : app_(app), chosen_(chosen) {}
+  struct Program;
+  Command(CLI::App* app, Program* program) : app_(app), program_(program) {}
+  Option add_record(CLI::Option* option, std::function<Json()> value);
 
   CLI::App* app_;
-  std::function<Exit()>* chosen_;
+  Program* program_;
 };
 
 }  // namespace orrery::cli

@@ -7,9 +7,11 @@ namespace orrery::cli {
 
 void add_bench(Command& program);
 void add_completion(Command& program);
+void add_config(Command& program);
 void add_export(Command& program);
 void add_find(Command& program);
 void add_get(Command& program);
+void add_healthcheck(Command& program);
 void add_load(Command& program);
 void add_manual(Command& program);
 void add_map(Command& program);

@@ -12,6 +12,12 @@ namespace {
 
 void print_to_stderr(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
+void print_warning(std::string_view message) { print_to_stderr("orrery: warning: " + std::string(message) + "\n"); }
+void print_failure(std::string_view message) { print_to_stderr("orrery: " + std::string(message) + "\n"); }
+
+void (*write_warning)(std::string_view) = print_warning;
+void (*write_failure)(std::string_view) = print_failure;
+
 }  // namespace
 
 void print(std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); }
@@ -26,10 +32,15 @@ Exit finish_output(Exit status) {
   return failed("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
-void warn(std::string_view message) { print_to_stderr("orrery: warning: " + std::string(message) + "\n"); }
+void divert_messages(void (*warnings)(std::string_view), void (*failures)(std::string_view)) {
+  write_warning = warnings;
+  write_failure = failures;
+}
+
+void warn(std::string_view message) { write_warning(message); }
 
 Exit failed(std::string_view message) {
-  print_to_stderr("orrery: " + std::string(message) + "\n");
+  write_failure(message);
   return Exit::failed;
 }
 

@@ -20,6 +20,8 @@ Exit finish_output(Exit status);
 void warn(std::string_view message);
 Exit failed(std::string_view message);
 Exit called_wrongly(std::string_view message);
+// For a server whose log is JSON, where a line of plain text would not parse.
+void divert_messages(void (*warnings)(std::string_view), void (*failures)(std::string_view));
 // Prints the code and the message. A malformed address counts as calling wrongly; any other error as failing.
 Exit report(const Error& error);
 

@@ -9,9 +9,11 @@ int main(int argc, char** argv) {
   const auto declare = [](Command& program) {
     add_bench(program);
     add_completion(program);
+    add_config(program);
     add_export(program);
     add_find(program);
     add_get(program);
+    add_healthcheck(program);
     add_load(program);
     add_manual(program);
     add_map(program);

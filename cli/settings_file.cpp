@@ -55,21 +55,8 @@ std::string syntax_problem(std::string_view text, toml::source_position place) {
          "workers = 4 or listen = \"0.0.0.0:7420\"";
 }
 
-// Gives what is wrong with it, if anything.
-std::optional<std::string> apply_setting(Command& command, std::string_view key, const toml::node& value) {
-  if (value.is_table()) return in_quotes(key) + " is a section; every setting stands at the top, as in workers = 4";
-  std::vector<std::string> names = command.long_names();
-  std::erase_if(names, [](const std::string& name) { return name == "help" || name == "config"; });
-  const std::string name = option_named_by(key);
-  if (std::find(names.begin(), names.end(), name) == names.end()) {
-    const std::vector<std::string_view> candidates(names.begin(), names.end());
-    const std::optional<std::string_view> nearest = nearest_word(name, candidates);
-    return in_quotes(key) + " is no setting; " +
-           (nearest ? "did you mean " + in_quotes(*nearest) + "?" : "the keys are the long options that --help lists");
-  }
-  const std::optional<std::vector<std::string>> values = setting_values(value);
-  if (!values) return in_quotes(key) + " must be text in quotes, a whole number, true, false or a list of those";
-  return values->empty() ? std::nullopt : command.fill(name, *values);
+Error error_at(const std::string& place, const std::string& problem) {
+  return {ErrorCode::bad_message, place + ": " + problem};
 }
 
 std::string without_blanks(std::string_view text) {
@@ -107,7 +94,18 @@ std::vector<std::string> comma_separated(std::string_view list) {
   return items;
 }
 
-Failure apply_config_file(Command& command, const std::string& path) {
+std::string key_for(std::string long_name) {
+  std::replace(long_name.begin(), long_name.end(), '-', '_');
+  return long_name;
+}
+
+std::vector<std::string> setting_names(const Command& command) {
+  std::vector<std::string> names = command.long_names();
+  std::erase_if(names, [](const std::string& name) { return name == "help" || name == "config" || name == "json"; });
+  return names;
+}
+
+Result<std::vector<FileSetting>> read_config_file(const std::string& path) {
   const bool may_be_settings = path.find('=') != std::string::npos;
   if (const Failure failure = may_be_settings ? check_names_a_file(path) : std::nullopt) {
     return Error{failure->code, "--config: " + failure->message};
@@ -115,22 +113,55 @@ Failure apply_config_file(Command& command, const std::string& path) {
   Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
   if (!text) return text.error();
   if (text->find('\n') == std::string::npos) std::replace(text->begin(), text->end(), '\r', '\n');
-  const auto error_at = [&](const toml::source_region& place, const std::string& problem) {
-    return Error{ErrorCode::bad_message, in_quotes(path) + ", line " + std::to_string(place.begin.line) + ", column " +
-                                             std::to_string(place.begin.column) + ": " + problem};
+  const auto place_of = [&](const toml::source_region& region) {
+    return in_quotes(path, 400) + ", line " + std::to_string(region.begin.line) + ", column " +
+           std::to_string(region.begin.column);
   };
-  toml::table settings;
+  toml::table table;
   try {
-    settings = toml::parse(*text);
+    table = toml::parse(*text);
   } catch (const toml::parse_error& error) {
-    return error_at(error.source(), syntax_problem(*text, error.source().begin));
+    return error_at(place_of(error.source()), syntax_problem(*text, error.source().begin));
   }
+  std::vector<FileSetting> settings;
   std::set<std::string> seen;
-  for (const auto& [key, value] : settings) {
-    if (!seen.insert(option_named_by(key.str())).second) {
-      return error_at(key.source(), in_quotes(key.str()) + " is also set under another spelling");
-    }
-    if (const auto problem = apply_setting(command, key.str(), value)) return error_at(key.source(), *problem);
+  for (const auto& [key, value] : table) {
+    const std::string place = place_of(key.source());
+    const std::string name = option_named_by(key.str());
+    const auto refuse = [&, quoted = in_quotes(key.str())](const char* problem) {
+      return error_at(place, quoted + problem);
+    };
+    if (!seen.insert(name).second) return refuse(" is also set under another spelling");
+    if (value.is_table()) return refuse(" is a section; every setting stands at the top, as in workers = 4");
+    std::optional<std::vector<std::string>> values = setting_values(value);
+    if (!values) return refuse(" must be text in quotes, a whole number, true, false or a list of those");
+    settings.push_back({name, *std::move(values), std::string(key.str()), place});
+  }
+  return settings;
+}
+
+Failure check_setting(const Command& command, const FileSetting& setting) {
+  std::vector<std::string> keys = setting_names(command);
+  if (std::find(keys.begin(), keys.end(), setting.name) != keys.end()) {
+    const std::optional<std::string> problem = command.check(setting.name, setting.values);
+    return problem ? Failure(error_at(setting.place, *problem)) : std::nullopt;
+  }
+  if (setting.name == "jwt-secret") {
+    return error_at(setting.place, "a secret has no place in this file; name its own file in jwt_key");
+  }
+  std::transform(keys.begin(), keys.end(), keys.begin(), key_for);
+  const std::vector<std::string_view> candidates(keys.begin(), keys.end());
+  const std::optional<std::string_view> nearest = nearest_word(key_for(setting.name), candidates);
+  return error_at(setting.place,
+                  in_quotes(setting.key) + " is no setting; " +
+                      (nearest ? "did you mean " + in_quotes(*nearest) + "?" : "'orrery config' lists them"));
+}
+
+Failure apply_settings(Command& command, const std::vector<FileSetting>& settings) {
+  for (const FileSetting& setting : settings) {
+    if (Failure failure = check_setting(command, setting)) return failure;
+    if (setting.values.empty()) continue;
+    if (const auto problem = command.fill(setting.name, setting.values)) return error_at(setting.place, *problem);
   }
   return std::nullopt;
 }

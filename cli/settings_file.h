@@ -17,8 +17,23 @@ Result<std::string> read_secret_file(const std::string& path);
 // The items between commas, without the spaces around them. Empty ones are kept.
 std::vector<std::string> comma_separated(std::string_view list);
 
-// Reads a TOML file whose keys are the command's long options, and gives each its value unless the command line or the
-// environment already has.
-Failure apply_config_file(Command& command, const std::string& path);
+// The key of a long option: cache_mb for cache-mb.
+std::string key_for(std::string long_name);
+// The command's long options that a file may set.
+std::vector<std::string> setting_names(const Command& command);
+
+struct FileSetting {
+  std::string name;                 // The long option that the key spells.
+  std::vector<std::string> values;  // One, or a list's.
+  std::string key;                  // As the file has it.
+  std::string place;                // The file, the line and the column.
+};
+
+// Reads a TOML file of settings. Which of them exist is not known here.
+Result<std::vector<FileSetting>> read_config_file(const std::string& path);
+// Whether the command has this setting, and would take these values.
+Failure check_setting(const Command& command, const FileSetting& setting);
+// Gives each option its values, unless the command line or the environment already has.
+Failure apply_settings(Command& command, const std::vector<FileSetting>& settings);
 
 }  // namespace orrery::cli

@@ -9,9 +9,6 @@
 namespace orrery::cli {
 namespace {
 
-// It has no flag, since anyone on the machine can read a command line.
-constexpr const char* kSecretVariable = "ORRERY_JWT_SECRET";
-
 struct KeyFile {
   std::string id;
   std::string path;

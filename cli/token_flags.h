@@ -10,9 +10,13 @@
 
 namespace orrery::cli {
 
+// It has no flag, since anyone on the machine can read a command line.
+inline constexpr const char* kSecretVariable = "ORRERY_JWT_SECRET";
+
 class TokenFlags {
  public:
   void declare(Command& command);
+  void replace_keys(std::vector<std::string> settings) { keys_ = std::move(settings); }
 
   // Reads the keys, again at each call. The rules have none where tokens are not in use.
   Result<server::TokenRules> read(server::KeyUse use) const;

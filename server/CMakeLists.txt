@@ -16,9 +16,11 @@ set(service_core
   core/clients.cpp
   core/content.cpp
   core/fair_queue.cpp
+  core/flood_damper.cpp
   core/limits.cpp
   core/log.cpp
   core/metrics.cpp
+  core/process_usage.cpp
   core/scheduler.cpp
   core/service.cpp
 )
@@ -35,6 +37,7 @@ set(service_stream
 set(service_http
   access/keys.cpp
   access/origins.cpp
+  access/proxies.cpp
   access/tokens.cpp
   http/ground_queries.cpp
   http/message.cpp
@@ -58,11 +61,15 @@ set(service_rooms
   rooms/sqlite.cpp
 )
 set(server_net
+  cgroup.cpp
   cpu_quota.cpp
+  listen_address.cpp
+  memory_limit.cpp
   net/event_loop.cpp
   net/hot_files.cpp
   net/http_session.cpp
   net/listener.cpp
+  net/port.cpp
   net/room_host.cpp
   net/tls.cpp
   net/transport.cpp

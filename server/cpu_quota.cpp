@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <string>
 #include <thread>
+
+#include "server/cgroup.h"
 
 namespace orrery::server {
 namespace {
@@ -28,18 +29,9 @@ std::optional<double> quota_of_group(const fs::path& folder) {
 
 std::optional<double> cgroup_cpu_quota(const fs::path& root) {
   std::optional<double> tightest;
-  std::ifstream groups(root / "proc/self/cgroup");
-  // A line is NUMBER:CONTROLLERS:PATH, with no controllers under v2.
-  for (std::string number, controllers, path;
-       std::getline(groups, number, ':') && std::getline(groups, controllers, ':') && std::getline(groups, path);) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
-    const fs::path mount = root / "sys/fs/cgroup" / (controllers.empty() ? "" : "cpu");
-    // A container may see the host's path here but have its own group mounted at the top, where this walk ends.
-    for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
-      const std::optional<double> quota = quota_of_group(mount / group);
-      if (quota && (!tightest || *quota < *tightest)) tightest = quota;
-      if (group.empty()) break;
-    }
+  for (const fs::path& folder : cgroup_folders("cpu", root)) {
+    const std::optional<double> quota = quota_of_group(folder);
+    if (quota && (!tightest || *quota < *tightest)) tightest = quota;
   }
   return tightest;
 }

@@ -22,7 +22,7 @@ struct ServerOptions : ServiceOptions {
 
 class Server {
  public:
-  // It is accepting connections once this returns. Options that make no sense are `bad_message`. From here on the
+  // It is accepting connections once this returns. After a failure nothing on disk has changed. From here on the
   // process ignores SIGPIPE, which OpenSSL's writes would raise, and SIGXFSZ, which a limit on a file's size would.
   static Result<std::unique_ptr<Server>> start(std::shared_ptr<const Universe> universe, ServerOptions options);
   // Stores every room, ends open gets with `shutting_down`, closes every connection, and returns within a few seconds
@@ -31,12 +31,20 @@ class Server {
 
   std::uint16_t port() const;
   // Such as http://127.0.0.1:7420.
-  const std::string& url() const;
+  std::string url() const;
+  // That of the port for probes and metrics, or empty.
+  std::string metrics_url() const;
   Service& service();
   RoomRules room_rules() const;
 
   // For new connections; open ones are not disturbed. After a failure the old identity stays.
   Failure replace_tls(const TlsIdentity& identity);
+
+  // The steps of a gentle stop, each of which may be left out. First it turns unready, and goes on serving.
+  void begin_draining();
+  void stop_accepting();
+  // Ends about this share of the WebSockets, from 0 to 1, those of earlier calls included.
+  void end_websockets(double share);
 
  private:
   struct State;

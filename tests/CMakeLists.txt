@@ -58,9 +58,11 @@ orrery_test(packed LIBRARIES orrery_protocol SOURCES protocol/packed_test.cpp)
 orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   protocol/messages_test.cpp
   server/access/access_test.cpp
+  server/access/proxies_test.cpp
+  server/cgroup_test.cpp
   server/core/cache_test.cpp
+  server/core/flood_damper_test.cpp
   server/core/scheduler_test.cpp
-  server/cpu_quota_test.cpp
   server/http/page_test.cpp
   server/http/responder_test.cpp
   server/http/tiles_test.cpp

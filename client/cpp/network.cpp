@@ -114,8 +114,9 @@ struct Link : std::enable_shared_from_this<Link> {
       SSL_set1_host(ssl, url.host.c_str());
       SSL_ctrl(ssl, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, url.host.data());
     }
+    if (options.trusts_any_certificate) SSL_set_verify(ssl, SSL_VERIFY_NONE, nullptr);
     co_await stream.tls->async_handshake(asio::ssl::stream_base::client, into(error));
-    if (const long verdict = SSL_get_verify_result(ssl); verdict != X509_V_OK) {
+    if (const long verdict = SSL_get_verify_result(ssl); verdict != X509_V_OK && !options.trusts_any_certificate) {
       co_return Error{ErrorCode::forbidden,
                       "the certificate of " + url.authority() + " is not trusted (" +
                           X509_verify_cert_error_string(verdict) +

@@ -21,6 +21,7 @@ struct ConnectOptions {
   std::optional<std::string> ca_file;           // PEM certificates to trust in place of the system's.
   Duration timeout = std::chrono::seconds(30);  // For connecting, and for a server that has fallen silent.
   std::size_t max_content_bytes = std::size_t{256} << 20;
+  bool trusts_any_certificate = false;  // Only for a probe of one's own machine: anyone could be at the other end.
 };
 
 // It must outlive whatever is made with it.

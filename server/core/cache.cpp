@@ -42,6 +42,7 @@ void Cache::put(std::string_view key, SharedContent content) {
     const auto oldest = std::prev(probation_.end());
     by_encoding_[static_cast<std::size_t>(oldest->content->encoding)].erase(oldest->key);
     total_bytes_ -= oldest->bytes;
+    ++evictions_;
     evicted.splice(evicted.end(), probation_, oldest);
   }
 }
@@ -49,6 +50,11 @@ void Cache::put(std::string_view key, SharedContent content) {
 std::size_t Cache::size_bytes() const {
   const std::lock_guard lock(mutex_);
   return total_bytes_;
+}
+
+std::int64_t Cache::evictions() const {
+  const std::lock_guard lock(mutex_);
+  return evictions_;
 }
 
 void Cache::protect(Entries::iterator entry) {

@@ -26,6 +26,7 @@ class Cache {
 
   // With the keys and the bookkeeping.
   std::size_t size_bytes() const;
+  std::int64_t evictions() const;
 
  private:
   struct Entry {
@@ -45,6 +46,7 @@ class Cache {
   Entries protected_;
   std::size_t total_bytes_ = 0;
   std::size_t protected_bytes_ = 0;
+  std::int64_t evictions_ = 0;
   std::array<Index, 2> by_encoding_;
 };
 

@@ -1,5 +1,7 @@
 #include "server/core/clients.h"
 
+#include "procedural/base/text.h"
+#include "server/core/log.h"
 #include "server/core/service.h"
 
 namespace orrery::server {
@@ -31,23 +33,48 @@ std::shared_ptr<Client> ClientTable::named(const std::string& name, std::int64_t
   return client;
 }
 
-Seat::Seat(Service& service, const std::string& peer_address, std::int64_t now_ms)
+Seat::Seat(Service& service, const std::string& peer_address, std::int64_t now_ms, Visitor visitor)
     : service_(&service),
+      visitor_(visitor),
       number_(++service.last_connection_number),
-      peer_(service.peers.named(peer_address, now_ms)),
+      socket_address_(peer_address),
+      address_(peer_address),
       client_(std::make_shared<Client>(service.limits, 1)) {
-  if (peer_->connections.is_spent()) {
-    refusal_ = too_many_connections(ErrorCode::too_many_requests, "your address", peer_->connections);
-  } else if (service.connections.is_spent()) {
-    refusal_ = too_many_connections(ErrorCode::overloaded, "the server", service.connections);
+  if (visitor == Visitor::monitor) {
+    among_all_ = Charge(service.monitors, 1);
+    return;
   }
+  service.metrics.count(Traffic::connections);
+  if (visitor == Visitor::client) count_against(peer_address, now_ms);
+  if (service.connections.is_spent()) refuse(ErrorCode::overloaded, "the server", service.connections);
   among_all_ = Charge(service.connections, 1);
+}
+
+void Seat::carry_request(std::string_view forwarded_for, std::int64_t now_ms) {
+  const std::optional<IpAddress> client = forwarded_client(service_->options.trusted_proxies, forwarded_for);
+  count_against(client ? peer_name(*client) : socket_address_, now_ms);
+}
+
+void Seat::count_against(const std::string& address, std::int64_t now_ms) {
+  among_peers_ = {};
+  address_ = address;
+  peer_ = service_->peers.named(address, now_ms);
+  if (peer_->connections.is_spent()) refuse(ErrorCode::too_many_requests, "your address", peer_->connections);
   among_peers_ = Charge(peer_->connections, 1);
 }
 
+void Seat::refuse(ErrorCode code, const std::string& whose, const Budget& budget) {
+  if (refusal_) return;
+  refusal_ = too_many_connections(code, whose, budget);
+  log_warning("refused a connection from " + in_quotes(address_) + ": " +
+              (code == ErrorCode::overloaded ? "max_connections is " : "max_connections_per_address is ") +
+              std::to_string(budget.limit()));
+}
+
 bool Seat::is_in_flood() const {
+  if (visitor_ == Visitor::monitor) return service_->monitors.used() > kMaxMonitorConnections;
   const auto far_past = [](const Budget& budget) { return budget.used() > budget.limit() + kMaxRefusedConnections; };
-  return far_past(peer_->connections) || far_past(service_->connections);
+  return (peer_ && far_past(peer_->connections)) || far_past(service_->connections);
 }
 
 Failure Seat::identify(const std::string& subject, std::int64_t now_ms) {

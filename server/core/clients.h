@@ -44,10 +44,23 @@ class ClientTable {
 
 class Service;
 
+// Who is at a connection's other end. A monitor has come to the port for probes and metrics, and is counted apart, so
+// that clients cannot crowd it out.
+enum class Visitor : std::uint8_t { client, proxy, monitor };
+inline constexpr std::int64_t kMaxMonitorConnections = 256;
+
 // One connection's place among the clients, from the moment that it is accepted.
 class Seat {
  public:
-  Seat(Service& service, const std::string& peer_address, std::int64_t now_ms);
+  Seat(Service& service, const std::string& peer_address, std::int64_t now_ms, Visitor visitor = Visitor::client);
+
+  Visitor visitor() const { return visitor_; }
+  // Behind a proxy, that of the client whose request it carries.
+  const std::string& address() const { return address_; }
+
+  // A proxy's connection carries many clients' requests, and counts against the address of each only while it does.
+  void carry_request(std::string_view forwarded_for, std::int64_t now_ms);
+  void end_carrying() { among_peers_ = {}; }
 
   // Set where the connection is past a limit. It should be told so, and closed.
   const Failure& refusal() const { return refusal_; }
@@ -64,8 +77,14 @@ class Seat {
   Claim claim(Lane lane, std::int32_t priority) const;
 
  private:
+  void count_against(const std::string& address, std::int64_t now_ms);
+  void refuse(ErrorCode code, const std::string& whose, const Budget& budget);
+
   Service* service_;
+  Visitor visitor_;
   std::uint64_t number_;
+  std::string socket_address_;
+  std::string address_;
   std::string subject_;
   std::shared_ptr<Client> peer_;
   std::shared_ptr<Client> client_;

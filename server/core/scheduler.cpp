@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "server/core/log.h"
+#include "server/core/stopwatch.h"
 
 namespace orrery::server {
 
 struct Scheduler::Job {
   Work work;
   std::set<Ticket> tickets;
+  Stopwatch age;
   bool started = false;
   std::atomic<bool> abandoned = false;
 };
@@ -33,6 +35,7 @@ Ticket Scheduler::submit(Work work, Claim claim, std::shared_ptr<Inbox> inbox) {
   } else {
     job = std::make_shared<Job>();
     job->work = std::move(work);
+    ++depths_[static_cast<std::size_t>(job->work.lane)];
     if (!job->work.key.empty()) jobs_by_key_.emplace(job->work.key, job);
   }
   const Ticket ticket = ++last_ticket_;
@@ -54,6 +57,7 @@ void Scheduler::cancel(Ticket ticket) {
   job.tickets.erase(ticket);
   // Content that has been started is nearly done, so it is finished for the cache and for whoever asks next.
   if (job.tickets.empty() && (!job.started || job.work.lane == Lane::search)) {
+    if (!job.started) --depths_[static_cast<std::size_t>(job.work.lane)];
     job.abandoned = true;
     stop_sharing(job);
   }
@@ -92,8 +96,9 @@ std::optional<Scheduler::Turn> Scheduler::next_turn(Lane lane) {
   const Request& request = requests_.at(*first);
   order.begin_turn(request.claim);
   request.job->started = true;
+  --depths_[static_cast<std::size_t>(lane)];
   for (const Ticket ticket : request.job->tickets) order.erase(ticket, requests_.at(ticket).claim);
-  return Turn{request.job, request.claim.account};
+  return Turn{request.job, request.claim.account, request.job->age.seconds()};
 }
 
 void Scheduler::run(const Turn& turn) {
@@ -167,6 +172,11 @@ void Scheduler::stop() {
 std::size_t Scheduler::open_requests() const {
   const std::lock_guard lock(mutex_);
   return requests_.size();
+}
+
+std::array<std::int64_t, kLaneCount> Scheduler::queue_depths() const {
+  const std::lock_guard lock(mutex_);
+  return depths_;
 }
 
 void Scheduler::stop_sharing(const Job& job) {

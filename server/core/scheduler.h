@@ -15,13 +15,9 @@
 #include "server/core/cache.h"
 #include "server/core/fair_queue.h"
 #include "server/core/inbox.h"
+#include "server/core/lane.h"
 
 namespace orrery::server {
-
-// Each lane has workers of its own, so that a long job never stands in front of a patch. A view's selection may take
-// most of a second, and a search several.
-enum class Lane : std::uint8_t { content, selection, search };
-inline constexpr std::size_t kLaneCount = 3;
 
 struct Work {
   // Requests with one key share a job and a place in the cache. An empty key shares neither.
@@ -39,6 +35,7 @@ class Scheduler {
   struct Turn {
     std::shared_ptr<Job> job;
     std::shared_ptr<Account> payer;
+    double waited_s = 0;
   };
 
   // The cap holds in each lane of long jobs.
@@ -58,6 +55,8 @@ class Scheduler {
   void stop();
 
   std::size_t open_requests() const;
+  // The jobs that no worker has taken yet, by lane.
+  std::array<std::int64_t, kLaneCount> queue_depths() const;
 
  private:
   struct Request {
@@ -82,6 +81,7 @@ class Scheduler {
   std::array<Queue, kLaneCount> queues_;
   std::unordered_map<Ticket, Request> requests_;
   std::unordered_map<std::string_view, std::shared_ptr<Job>> jobs_by_key_;
+  std::array<std::int64_t, kLaneCount> depths_{};
   Ticket last_ticket_ = 0;
   std::atomic<bool> stopped_ = false;
 };

@@ -5,6 +5,7 @@
 #include "procedural/base/text.h"
 #include "procedural/stamp.h"
 #include "protocol/server_messages.h"
+#include "server/core/stopwatch.h"
 
 namespace orrery::server {
 namespace {
@@ -37,17 +38,28 @@ SharedContent Service::cached(std::string_view key, Encoding encoding) {
 
 Work Service::work_for(Address address, std::string text, Encoding encoding) {
   auto make = [this, address = std::move(address)](const ShouldStop&) -> Outcome {
+    const Stopwatch stopwatch;
     Result<std::string> bytes = options.generate ? options.generate(address) : universe->bytes(address);
     if (!bytes) return bytes.error();
-    metrics.count_generated(address.kind);
+    metrics.count_generated(address.kind, stopwatch.seconds());
     return share(*std::move(bytes), address.kind == AddressKind::patch ? ContentKind::patch : ContentKind::json);
   };
   return {std::move(text), std::move(make), encoding};
 }
 
 std::string Service::metrics_report() {
-  return metrics.report({connections.used(), open_gets.used(), searches.used(), queued_bytes.used(),
-                         static_cast<std::int64_t>(cache.size_bytes()), options.workers});
+  return metrics.report({.is_ready = is_ready(),
+                         .connections = connections.used(),
+                         .connections_limit = connections.limit(),
+                         .websockets = websockets.used(),
+                         .open_gets = open_gets.used(),
+                         .open_searches = searches.used(),
+                         .queued_bytes = queued_bytes.used(),
+                         .cache_bytes = static_cast<std::int64_t>(cache.size_bytes()),
+                         .cache_limit_bytes = static_cast<std::int64_t>(options.cache_bytes),
+                         .cache_evictions = cache.evictions(),
+                         .workers = options.workers,
+                         .queue_depths = scheduler.queue_depths()});
 }
 
 Error shutting_down_error() { return {ErrorCode::shutting_down, "the server is shutting down; connect again shortly"}; }

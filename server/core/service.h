@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "procedural/universe.h"
+#include "server/access/proxies.h"
 #include "server/core/clients.h"
 #include "server/core/metrics.h"
 #include "server/core/moment.h"
@@ -34,6 +35,9 @@ struct ServiceOptions {
   bool edge_checks_tokens = false;           // Shared caches may keep content although it needs a token.
   std::vector<std::string> allowed_origins;  // As browsers spell them. Empty allows all.
   bool private_seed = false;
+  std::vector<IpNetwork> trusted_proxies;
+  // HOST:PORT of a second port, for the probes and the metrics. The first then gives no metrics.
+  std::optional<std::string> metrics_listen;
 };
 
 class Service {
@@ -41,6 +45,7 @@ class Service {
   Service(std::shared_ptr<const Universe> served, ServiceOptions chosen);
 
   bool needs_token() const { return static_cast<bool>(options.check_token); }
+  bool is_ready() const { return !draining && !shutting_down; }
   // For each lane but that of content.
   int long_job_workers() const;
 
@@ -57,8 +62,10 @@ class Service {
   const Json description;     // The body of /v1/universe.
   const std::string welcome;  // The same, as the answer to `hello`.
 
-  Metrics metrics;
+  Metrics metrics{universe->stamp(), name_of(universe->simd())};
   Budget connections{limits.max_connections};
+  Budget websockets{limits.max_connections};
+  Budget monitors{kMaxMonitorConnections};
   Budget searches{limits.max_searches};
   Budget open_gets{limits.max_total_open_gets};
   Budget queued_bytes{limits.max_total_queued_bytes};
@@ -68,6 +75,7 @@ class Service {
   Scheduler scheduler;
 
   std::atomic<std::uint64_t> last_connection_number = 0;
+  std::atomic<bool> draining = false;  // It still serves, but wants no new clients.
   std::atomic<bool> shutting_down = false;
 };
 

@@ -19,6 +19,7 @@ struct HttpRequest {
   std::string_view body;
   bool asks_for_websocket = false;
   std::string_view accept_encoding;
+  std::string_view original_uri;  // X-Original-URI
 };
 
 inline constexpr std::string_view kJsonType = "application/json";

@@ -135,6 +135,7 @@ std::string route_index() {
       {"metrics", "Metrics for Prometheus"},
       {"readyz", "Whether it takes clients"},
       {"v1/at/ADDRESS", "An address's canonical bytes; try v1/at/g:milky-way/s:SOL"},
+      {"v1/auth", "Whether a token is good, for a proxy that caches"},
       {"v1/bounds/PATCH", "A patch's height bounds and geometric error"},
       {"v1/find?name=NAME", "Systems and bodies by name, distance and nature"},
       {"v1/ground/BODY", "A body's shape, palette, height bounds and geometric error by level"},

@@ -20,6 +20,25 @@ constexpr std::size_t kEtagStampDigits = 16;
 
 bool is_read(const HttpRequest& request) { return request.method == "GET" || request.method == "HEAD"; }
 
+struct StampedRoute {
+  std::optional<std::string_view> stamp;
+  std::string_view route;
+};
+
+// `path` is what follows /v1/.
+StampedRoute split_route(std::string_view path) {
+  if (!path.starts_with(kStampPrefix)) return {std::nullopt, path};
+  path.remove_prefix(kStampPrefix.size());
+  const std::string_view stamp = path.substr(0, path.find('/'));
+  return {stamp, path.substr(std::min(stamp.size() + 1, path.size()))};
+}
+
+// A proxy's own paths may have a prefix.
+std::string_view below_v1(std::string_view path) {
+  const std::size_t at = path.find(kV1Prefix);
+  return at == std::string_view::npos ? "" : path.substr(at + kV1Prefix.size());
+}
+
 // The NAME of "rooms/NAME/stream".
 std::optional<std::string> room_in(std::string_view route) {
   constexpr std::string_view kBefore = "rooms/";
@@ -93,6 +112,10 @@ HttpReply Responder::text_reply(std::string text, std::string_view type) const {
 
 HttpReply Responder::refuse(const Error& error, int status) {
   service_.metrics.count_error(error.code);
+  return error_reply(error, status);
+}
+
+HttpReply Responder::error_reply(const Error& error, int status) const {
   HttpReply reply = text_reply(error_body(error), kJsonType);
   reply.status = status != 0 ? status : http_status_for(error.code);
   if (error.code == ErrorCode::unauthorized) reply.add("WWW-Authenticate", "Bearer");
@@ -127,7 +150,7 @@ Failure Responder::check_origin(std::string_view origin) {
   return std::nullopt;
 }
 
-Failure Responder::check_access(std::string_view authorization, std::string_view tiles_query, Moment now) {
+Failure Responder::check_token(std::string_view authorization, std::string_view tiles_query, Moment now) {
   std::optional<std::string_view> token = bearer_token(authorization);
   const std::optional<std::string> in_query = token ? std::nullopt : token_in_query(tiles_query);
   if (in_query) token = *in_query;
@@ -138,45 +161,75 @@ Failure Responder::check_access(std::string_view authorization, std::string_view
     token_ = *token;
     grant_ = *std::move(grant);
   }
+  return std::nullopt;
+}
+
+Failure Responder::check_access(std::string_view authorization, std::string_view tiles_query, Moment now) {
+  if (Failure failure = check_token(authorization, tiles_query, now)) return failure;
   return seat_.identify(grant_.subject, now.steady_ms);
 }
 
 HttpStep Responder::respond(const HttpRequest& request, Moment now) {
+  const std::string_view raw_path = request.target.substr(0, request.target.find('?'));
+  if (seat_.visitor() == Visitor::monitor) return respond_to_operator(request, raw_path);
+  if (raw_path.starts_with(kV1Prefix)) service_.metrics.count(Traffic::http_requests);
   // The viewer holds no secret, and has to load before it can say that it needs a token or an allowed origin.
-  if (const std::string_view path = request.target.substr(0, request.target.find('?')); is_page_path(path)) {
-    return is_read(request) ? page_reply(new_reply(), path, request) : refuse_method(request, "GET, HEAD");
+  if (is_page_path(raw_path)) {
+    return is_read(request) ? page_reply(new_reply(), raw_path, request) : refuse_method(request, "GET, HEAD");
   }
   if (const Failure failure = check_origin(request.origin)) return refuse(*failure);
   if (request.method == "OPTIONS") return preflight();
   const Result<Target> target = parse_target(request.target);
   if (!target) return refuse(target.error());
   const std::string_view path = target->path;
-  if (!path.starts_with(kV1Prefix) || path == kV1Prefix) return respond_outside_v1(request, path);
+  if (!path.starts_with(kV1Prefix)) return respond_to_operator(request, path);
+  if (path == kV1Prefix)
+    return is_read(request) ? text_reply(route_index(), kJsonType) : refuse_method(request, "GET, HEAD");
+  if (path == "/v1/auth") return respond_to_edge(request, now);
   if (seat_.refusal()) return refuse(*seat_.refusal());
   if (service_.shutting_down) return refuse(shutting_down_error());
   return respond_in_v1(request, path.substr(kV1Prefix.size()), target->query, now);
 }
 
 // These need no token and pass every limit, so that a busy server is not taken for a dead one.
-HttpStep Responder::respond_outside_v1(const HttpRequest& request, std::string_view path) {
-  if (path != kV1Prefix && path != "/healthz" && path != "/readyz" && path != "/metrics")
-    return refuse(no_route_error(path));
+HttpReply Responder::respond_to_operator(const HttpRequest& request, std::string_view path) {
+  const bool is_monitor = seat_.visitor() == Visitor::monitor;
+  if (path != "/healthz" && path != "/readyz" && path != "/metrics") {
+    if (!is_monitor) return refuse(no_route_error(path));
+    return refuse({ErrorCode::not_found, "this port has only /healthz, /readyz and /metrics"});
+  }
   if (!is_read(request)) return refuse_method(request, "GET, HEAD");
-  if (path == kV1Prefix) return text_reply(route_index(), kJsonType);
-  if (path == "/metrics") return text_reply(service_.metrics_report(), "text/plain; version=0.0.4; charset=utf-8");
-  if (path == "/readyz" && service_.shutting_down) return refuse(shutting_down_error());
+  if (path == "/metrics") {
+    if (service_.options.metrics_listen && !is_monitor) {
+      return refuse({ErrorCode::not_found, "the metrics are on the port of --metrics-listen"});
+    }
+    return text_reply(service_.metrics_report(), "text/plain; version=0.0.4; charset=utf-8");
+  }
+  if (path == "/readyz" && !service_.is_ready()) return error_reply(shutting_down_error());
   return text_reply("ok\n", "text/plain; charset=utf-8");
 }
 
-HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view route, std::string_view query,
-                                  Moment now) {
-  const bool is_stamped = route.starts_with(kStampPrefix);
-  std::string_view stamp = service_.universe->stamp();
-  if (is_stamped) {
-    route.remove_prefix(kStampPrefix.size());
-    stamp = route.substr(0, route.find('/'));
-    route.remove_prefix(std::min(stamp.size() + 1, route.size()));
+// A proxy asks this before it answers from its cache. It takes any status but 2xx, 401 and 403 for a fault of its own,
+// so no limit applies. The original URI only ever supplies a token, and never excuses from one.
+HttpReply Responder::respond_to_edge(const HttpRequest& request, Moment now) {
+  if (!is_read(request)) return refuse_method(request, "GET, HEAD");
+  if (service_.needs_token()) {
+    const Result<Target> original = parse_target(request.original_uri);
+    const bool is_tiles = original && is_tiles_route(split_route(below_v1(original->path)).route);
+    if (const Failure failure = check_token(request.authorization, is_tiles ? original->query : "", now)) {
+      return refuse(*failure);
+    }
   }
+  HttpReply reply = new_reply();
+  reply.status = 204;
+  return reply.add("Cache-Control", "no-store");
+}
+
+HttpStep Responder::respond_in_v1(const HttpRequest& request, std::string_view path, std::string_view query,
+                                  Moment now) {
+  const auto [asked_stamp, route] = split_route(path);
+  const bool is_stamped = asked_stamp.has_value();
+  const std::string_view stamp = asked_stamp.value_or(service_.universe->stamp());
   // A browser cannot give a WebSocket a header, so its token comes in `hello`.
   const std::optional<std::string> room = room_in(route);
   const bool is_stream = route == "stream" || room;

@@ -44,13 +44,16 @@ class Responder {
  private:
   HttpReply new_reply() const;
   HttpReply text_reply(std::string text, std::string_view type) const;
+  HttpReply error_reply(const Error& error, int status = 0) const;
   HttpReply preflight() const;
   HttpReply refuse_method(const HttpRequest& request, std::string_view allowed);
   Failure check_origin(std::string_view origin);
+  Failure check_token(std::string_view authorization, std::string_view tiles_query, Moment now);
   Failure check_access(std::string_view authorization, std::string_view tiles_query, Moment now);
 
-  HttpStep respond_outside_v1(const HttpRequest& request, std::string_view path);
-  HttpStep respond_in_v1(const HttpRequest& request, std::string_view route, std::string_view query, Moment now);
+  HttpReply respond_to_operator(const HttpRequest& request, std::string_view path);
+  HttpReply respond_to_edge(const HttpRequest& request, Moment now);
+  HttpStep respond_in_v1(const HttpRequest& request, std::string_view path, std::string_view query, Moment now);
   HttpStep serve(const HttpRequest& request, Resource resource, bool is_stamped);
   std::optional<HttpReply> start(Work work);
   std::string etag_for(const Resource& resource) const;

@@ -4,6 +4,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <ctime>
 
+#include "procedural/base/text.h"
+#include "server/core/log.h"
 #include "server/http/responder.h"
 #include "server/net/clock.h"
 #include "server/net/sessions.h"
@@ -46,6 +48,24 @@ bool is_proxied(const Request& request) {
          0;
 }
 
+// A proxy may add a line of its own, which then counts as the end of the list.
+std::string forwarded_for(const Request& request) {
+  std::string list;
+  for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line) {
+    list.append(list.empty() ? "" : ",").append(line->value());
+  }
+  return list;
+}
+
+// The query is left out, since it may hold a token.
+void log_request(const Request& request, int status, const Seat& seat) {
+  constexpr std::size_t kLongestLoggedPath = 400;
+  const std::string_view target = request.target();
+  log_debug(in_quotes(request.method_string()) + " " +
+            in_quotes(target.substr(0, target.find('?')), kLongestLoggedPath) + " from " + seat.address() + ": " +
+            std::to_string(status));
+}
+
 HttpRequest view_of(const Request& request) {
   const bool asks_for_websocket = lists_token(request, http::field::upgrade, "websocket") &&
                                   lists_token(request, http::field::connection, "upgrade") &&
@@ -57,7 +77,8 @@ HttpRequest view_of(const Request& request) {
           request[http::field::if_none_match],
           request.body(),
           asks_for_websocket,
-          request[http::field::accept_encoding]};
+          request[http::field::accept_encoding],
+          request["X-Original-URI"]};
 }
 
 }  // namespace
@@ -87,6 +108,7 @@ class HttpSession {
       goes_on = co_await answer_request();
       responder_.finish();
       is_answering_ = false;
+      if (seat_.visitor() == Visitor::proxy && !offer_) seat_.end_carrying();
       goes_on = goes_on && !service_.shutting_down;
       if (goes_on) transport_->set_deadline(steady_ms() + service_.limits.idle_timeout_ms);
     }
@@ -100,6 +122,10 @@ class HttpSession {
   }
 
  private:
+  void count(Traffic what, std::size_t bytes) {
+    if (bytes > 0 && seat_.visitor() != Visitor::monitor) service_.metrics.count(what, bytes);
+  }
+
   Task<bool> shake_hands() {
     const auto [error, unused] = co_await transport_->async_tls_handshake(kAwait);
     if (error == asio::error::no_protocol_option) {
@@ -119,6 +145,7 @@ class HttpSession {
     transport_->set_deadline(kNeverMs);
 
     const Request& request = parser.get();
+    if (seat_.visitor() == Visitor::proxy) seat_.carry_request(forwarded_for(request), steady_ms());
     bool keep_alive = !reply && request.keep_alive() && !seat_.refusal();
     if (!reply) {
       HttpStep step = responder_.respond(view_of(request), current_moment());
@@ -130,8 +157,9 @@ class HttpSession {
         reply = std::get<HttpReply>(std::move(step));
       }
     }
+    if (logs_debug() && (reply || offer_)) log_request(request, reply ? reply->status : 101, seat_);
     if (!reply) co_return false;
-    keep_alive = keep_alive && !service_.shutting_down;
+    keep_alive = keep_alive && service_.is_ready();
     const bool is_written = co_await write_reply(*reply, keep_alive, request.method() == http::verb::head);
     co_return is_written&& keep_alive;
   }
@@ -151,6 +179,7 @@ class HttpSession {
         const auto [error, bytes] = co_await transport_->async_read_some(room, kAwait);
         if (error) co_return std::nullopt;
         input_.commit(bytes);
+        count(Traffic::received_bytes, bytes);
       }
       // One deadline covers the whole request, however slowly its bytes drip.
       if (!std::exchange(has_begun, true)) transport_->set_deadline(steady_ms() + limits.header_timeout_ms);
@@ -199,7 +228,8 @@ class HttpSession {
     offer_ = WebSocketOffer{std::string(key), lists_token(request, http::field::sec_websocket_protocol, kSubprotocol),
                             std::move(upgrade.grant), std::nullopt};
     if (upgrade.room)
-      offer_->visit = {*std::move(upgrade.room), std::string(request[http::field::origin]), is_proxied(request)};
+      offer_->visit = {*std::move(upgrade.room), std::string(request[http::field::origin]),
+                       is_proxied(request) || seat_.visitor() == Visitor::proxy};
     return std::nullopt;
   }
 
@@ -223,6 +253,7 @@ class HttpSession {
                                               body ? asio::buffer(body->bytes) : asio::const_buffer()};
     std::size_t sent = body ? transport_->try_write_hot(head, body) : 0;
     for (;;) {
+      count(Traffic::sent_bytes, sent);
       rest[1] += sent - std::min(sent, rest[0].size());
       rest[0] += sent;
       if (asio::buffer_size(rest) == 0) co_return true;

@@ -1,11 +1,11 @@
 // Accepts connections, and deals them out to the event loops in turn.
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <string>
 
 #include "server/core/service.h"
+#include "server/listen_address.h"
 #include "server/net/event_loop.h"
 #include "server/net/room_host.h"
 #include "server/net/tls.h"
@@ -15,11 +15,13 @@ namespace orrery::server {
 // It runs on the first loop.
 class Listener {
  public:
-  Listener(Service& service, RoomHost& rooms, std::deque<EventLoop>& loops, const TlsContext& tls);
+  // `visitor` is who comes here, trusted proxies aside.
+  Listener(Service& service, RoomHost& rooms, std::deque<EventLoop>& loops, const TlsContext& tls, Visitor visitor);
 
-  // An empty host means every interface.
-  Failure listen(const std::string& host, std::uint16_t port);
-  std::uint16_t port() const { return port_; }
+  // An error names `flag` as the way to choose another address.
+  Failure listen(const ListenAddress& address, const std::string& flag);
+  // With the port that it really has.
+  const ListenAddress& address() const { return address_; }
   bool is_on_loopback() const { return acceptor_.local_endpoint().address().is_loopback(); }
   void close();
 
@@ -30,8 +32,9 @@ class Listener {
   RoomHost& rooms_;
   std::deque<EventLoop>& loops_;
   const TlsContext& tls_;
+  Visitor visitor_;
   asio::basic_socket_acceptor<asio::ip::tcp, Executor> acceptor_;
-  std::uint16_t port_ = 0;
+  ListenAddress address_;
 };
 
 }  // namespace orrery::server

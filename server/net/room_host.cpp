@@ -7,6 +7,16 @@
 #include "server/net/clock.h"
 
 namespace orrery::server {
+namespace {
+
+// Gives what a client may be told.
+Error report_unopened(const Error& error) {
+  log_warning(error.message);
+  if (error.code != ErrorCode::internal) return error;
+  return {error.code, "the room cannot be opened; the server's log says why"};
+}
+
+}  // namespace
 
 void RoomHost::post(const std::string& room, RoomRequest request) {
   const std::lock_guard lock(mutex_);
@@ -87,13 +97,6 @@ void RoomHost::serve(const std::string& name, std::unique_ptr<Room>& room, std::
     if (room) room->abandon();
   }
   if (room && room->is_deserted()) room.reset();
-}
-
-// Gives what a client may be told.
-Error RoomHost::report_unopened(const Error& error) {
-  if (complaints_.allow(steady_ms())) log_warning(error.message);
-  if (error.code != ErrorCode::internal) return error;
-  return {error.code, "the room cannot be opened; the server's log says why"};
 }
 
 void RoomHost::stop() {

@@ -15,11 +15,14 @@ namespace orrery::server {
 
 class RoomHost final : public Lobby {
  public:
-  RoomHost(Service& service, std::unique_ptr<RoomShelf> shelf) : service_(service), shelf_(std::move(shelf)) {}
+  explicit RoomHost(Service& service) : service_(service) {}
   ~RoomHost() override { stop(); }
 
-  // To be set before the first connection.
-  void admit_guests(Guests guests) { guests_ = guests; }
+  // To be called before the first connection.
+  void open(std::unique_ptr<RoomShelf> shelf, Guests guests) {
+    shelf_ = std::move(shelf);
+    guests_ = guests;
+  }
   RoomRules rules() const { return {guests_, shelf_->is_durable()}; }
 
   void post(const std::string& room, RoomRequest request) override;
@@ -38,12 +41,10 @@ class RoomHost final : public Lobby {
   void run(const std::string& name, Desk& desk);
   void serve(const std::string& name, std::unique_ptr<Room>& room, std::vector<RoomRequest>& requests,
              bool is_stopping);
-  Error report_unopened(const Error& error);
 
   Service& service_;
   std::unique_ptr<RoomShelf> shelf_;
   Guests guests_ = Guests::none;
-  RateLimiter complaints_{1, 10};  // Joining a broken room again and again must not flood the log.
 
   std::mutex mutex_;
   std::map<std::string, Desk> desks_;

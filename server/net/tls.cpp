@@ -4,6 +4,7 @@
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 
+#include <ctime>
 #include <new>
 
 namespace orrery::server {
@@ -66,6 +67,18 @@ Failure TlsContext::use(const TlsIdentity& identity) {
   const std::lock_guard lock(mutex_);
   context_ = context;
   return std::nullopt;
+}
+
+bool TlsContext::is_on() const {
+  const std::lock_guard lock(mutex_);
+  return context_ != nullptr;
+}
+
+std::int64_t TlsContext::expires_unix_s() const {
+  const std::lock_guard lock(mutex_);
+  std::tm parts{};
+  if (!context_ || ASN1_TIME_to_tm(X509_get0_notAfter(SSL_CTX_get0_certificate(context_.get())), &parts) != 1) return 0;
+  return timegm(&parts);
 }
 
 TlsSession TlsContext::new_session() const {

@@ -1,6 +1,7 @@
 // The server's certificate, which can be replaced while connections are open. Safe across threads.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -24,6 +25,10 @@ class TlsContext {
  public:
   // New connections get this identity, and open ones keep theirs. After a failure the one before stays.
   Failure use(const TlsIdentity& identity);
+
+  bool is_on() const;
+  // When the identity's own certificate expires, or 0 before the first `use`.
+  std::int64_t expires_unix_s() const;
 
   // Null before the first `use`.
   TlsSession new_session() const;

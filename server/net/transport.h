@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -110,6 +111,8 @@ class Transport : public std::enable_shared_from_this<Transport> {
 
   // What the session does when the server stops. Without it, the transport is closed at once.
   std::function<void()> on_shutdown;
+  // For a WebSocket: how far through a spread of closes, from 0 to 1, its turn comes.
+  std::optional<double> closing_turn;
 
  private:
   using Gather = std::array<asio::const_buffer, 8>;

@@ -1,5 +1,7 @@
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <cmath>
+#include <numbers>
 
 #include "server/net/clock.h"
 #include "server/net/sessions.h"
@@ -26,11 +28,18 @@ constexpr std::size_t kUsualMessageBytes = 512;
 // For the client to answer our close.
 constexpr std::int64_t kCloseTimeoutMs = 2000;
 
+// Steps of the golden ratio lie evenly, however many are taken.
+double next_closing_turn() {
+  thread_local double turn = 0;
+  return turn = std::fmod(turn + std::numbers::phi, 1);
+}
+
 // One coroutine reads and one writes, since Beast allows one open operation of each kind.
 class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
  public:
   WebSocketSession(Service& service, std::shared_ptr<Transport> transport)
       : service_(service),
+        among_websockets_(service.websockets, 1),
         transport_(std::move(transport)),
         socket_(*transport_),
         writer_rest_(transport_->get_executor()),
@@ -82,6 +91,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
       connection_->shut_down();
       stir();
     };
+    transport_->closing_turn = next_closing_turn();
     if (service_.shutting_down) connection_->shut_down();
     spawn(executor, run(shared_from_this(), &WebSocketSession::read_messages));
     spawn(executor, run(shared_from_this(), &WebSocketSession::write_messages));
@@ -121,6 +131,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
       if (size == message.size()) message.resize(2 * size);
       const auto [error, bytes] = co_await socket_.async_read_some(asio::buffer(message) + size, kAwait);
       if (error || !connection_) break;
+      service_.metrics.count(Traffic::received_bytes, bytes);
       size += bytes;
       if (static_cast<std::int64_t>(size) > service_.limits.max_control_message_bytes) {
         connection_->on_oversized();
@@ -164,6 +175,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
           buffers[0] = asio::buffer(std::get<std::string>(*outgoing));
         }
         socket_.binary(piece != nullptr);
+        service_.metrics.count(Traffic::sent_bytes, asio::buffer_size(buffers));
         error = std::get<0>(co_await socket_.async_write(buffers, kAwait));
       }
       if (error) break;
@@ -171,6 +183,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
   }
 
   Service& service_;
+  Charge among_websockets_;
   std::shared_ptr<Transport> transport_;
   websocket::stream<Transport&, false> socket_;
   std::unique_ptr<Conversation> connection_;  // Null once the session is ending.

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <chrono>
+#include "server/core/stopwatch.h"
 
 namespace orrery::server {
 namespace {
@@ -13,24 +13,25 @@ namespace {
 constexpr int kSearchNiceness = 10;
 constexpr std::array<const char*, kLaneCount> kWorkerNames = {"orrery-worker", "orrery-view", "orrery-search"};
 
-void work_in_lane(Scheduler& scheduler, Lane lane) {
+void work_in_lane(Scheduler& scheduler, Metrics& metrics, Lane lane) {
   pthread_setname_np(pthread_self(), kWorkerNames[static_cast<std::size_t>(lane)]);
   if (lane == Lane::search) {
     const auto thread = static_cast<id_t>(gettid());
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSearchNiceness);
   }
   while (const std::optional<Scheduler::Turn> turn = scheduler.wait_for_turn(lane)) {
-    const auto began = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     scheduler.run(*turn);
-    const auto cost = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - began);
-    scheduler.end_turn(*turn, cost.count());
+    const double ran_s = stopwatch.seconds();
+    scheduler.end_turn(*turn, static_cast<std::int64_t>(ran_s * 1e6));
+    metrics.count_job(lane, turn->waited_s, ran_s);
   }
 }
 
 }  // namespace
 
 void WorkerPool::add_workers(Lane lane, int count) {
-  for (int i = 0; i < count; ++i) threads_.emplace_back(work_in_lane, std::ref(scheduler_), lane);
+  for (int i = 0; i < count; ++i) threads_.emplace_back(work_in_lane, std::ref(scheduler_), std::ref(metrics_), lane);
 }
 
 void WorkerPool::stop() {

@@ -4,13 +4,14 @@
 #include <thread>
 #include <vector>
 
+#include "server/core/metrics.h"
 #include "server/core/scheduler.h"
 
 namespace orrery::server {
 
 class WorkerPool {
  public:
-  explicit WorkerPool(Scheduler& scheduler) : scheduler_(scheduler) {}
+  WorkerPool(Scheduler& scheduler, Metrics& metrics) : scheduler_(scheduler), metrics_(metrics) {}
   ~WorkerPool() { stop(); }
 
   void add_workers(Lane lane, int count);
@@ -19,6 +20,7 @@ class WorkerPool {
 
  private:
   Scheduler& scheduler_;
+  Metrics& metrics_;
   std::vector<std::thread> threads_;
 };
 

@@ -73,6 +73,7 @@ void Connection::handle(const TokenMessage& refresh, Moment now) {
 }
 
 void Connection::handle(GetMessage& get, Moment now) {
+  service_.metrics.count(Traffic::websocket_requests);
   if (is_open(get.id)) {
     return outbox_.push_error({ErrorCode::bad_message, "the get or view item with id " + std::to_string(get.id) +
                                                            " is still open; use an id again only after it has ended"});
@@ -117,6 +118,7 @@ void Connection::handle(const CreditMessage& credit, Moment) { pipeline_.add_cre
 void Connection::handle(const HeartbeatMessage& beat, Moment) { outbox_.push(beat); }
 
 void Connection::handle(ViewMessage& view, Moment now) {
+  service_.metrics.count(Traffic::websocket_requests);
   const std::uint32_t number = view.view;
   Failure failure = seat_.admit_request(open_gets(), now.steady_ms);
   if (!failure) failure = views().move(std::move(view));

@@ -55,6 +55,20 @@ TEST_F(SchedulerTest, GoesByPriorityAndThenByArrivalWithinAConnection) {
   EXPECT_THAT(ran_, testing::ElementsAre("raised", "high", "first", "second", "lowest"));
 }
 
+TEST_F(SchedulerTest, CountsAJobAsQueuedOnceUntilItStartsOrItsLastAskerLeaves) {
+  const auto depth = [&] { return scheduler_.queue_depths()[static_cast<std::size_t>(Lane::content)]; };
+  ask("ada", "kept");
+  const Ticket adas = ask("ada", "shared");
+  const Ticket bobs = ask("bob", "shared");
+  EXPECT_EQ(depth(), 2);
+  scheduler_.cancel(adas);
+  EXPECT_EQ(depth(), 2);
+  scheduler_.cancel(bobs);
+  EXPECT_EQ(depth(), 1);
+  work(1);
+  EXPECT_EQ(depth(), 0);
+}
+
 TEST_F(SchedulerTest, ServesANewClientAtOnceBesideAGreedyOneOfAnyPriority) {
   for (int i = 0; i < 1000; ++i) ask("greedy", "greedy" + std::to_string(i), 1'000'000);
   work(500);
@@ -142,11 +156,11 @@ TEST_F(SchedulerTest, TellsARunningSearchToStopWhenItsLastClientLeaves) {
 }
 
 TEST_F(SchedulerTest, TurnsAnExceptionInAJobIntoAnInternalError) {
-  set_log_level("off");
+  set_log_level(LogLevel::off);
   const auto explode = [](const ShouldStop&) -> Outcome { throw std::runtime_error("out of luck"); };
   scheduler_.submit({"bomb", explode}, {std::make_shared<Account>()}, inbox_);
   scheduler_.run(*scheduler_.take_turn(Lane::content));
-  set_log_level("info");
+  set_log_level(LogLevel::info);
   EXPECT_EQ(inbox_->take_all().at(0).outcome.error().code, ErrorCode::internal);
 }
 

@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import signal
 import socket
 import ssl
 import struct
@@ -46,21 +47,39 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-def make_certificate(folder, name="server"):
+def make_certificate(folder, name="server", algorithm=("ec", "-pkeyopt", "ec_paramgen_curve:P-256")):
     """Gives the paths of a new self-signed certificate for 127.0.0.1 and of its key."""
     paths = f"{folder}/{name}.crt", f"{folder}/{name}.key"
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+    subprocess.run(["openssl", "req", "-x509", "-newkey", *algorithm, "-nodes",
                     "-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1", "-days", "2",
                     "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
     return paths
 
 
+def fetch_over(tcp, target, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1")
+    connection.sock = tcp
+    connection.request("GET", target, headers={name.replace("_", "-"): value for name, value in headers.items()})
+    with connection.getresponse() as reply:
+        return reply.status, reply.read()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+def can_unshare(*flags):
+    """Whether this user may make such namespaces."""
+    return subprocess.run(["unshare", "--map-root-user", *flags, "true"], capture_output=True).returncode == 0
+
+
 class Server:
     """`orrery serve` on a free port. `trusted` is the certificate to trust, where it speaks TLS."""
 
-    def __init__(self, *arguments, trusted=None, wrapper=(), host="127.0.0.1", **variables):
+    def __init__(self, *arguments, trusted=None, wrapper=(), host="127.0.0.1", port=0, **variables):
         self.log_file = tempfile.TemporaryFile("a+")
-        self.process = subprocess.Popen([*wrapper, PROGRAM, "serve", "--listen", f"{host}:0", *map(str, arguments)],
+        self.process = subprocess.Popen([*wrapper, PROGRAM, "serve", "--listen", f"{host}:{port}", *map(str, arguments)],
                                         stdout=subprocess.PIPE, stderr=self.log_file, text=True,
                                         env=environment(**variables))
         line = self.process.stdout.readline()
@@ -93,16 +112,34 @@ class Server:
         return self.tls.wrap_socket(tcp, server_hostname="127.0.0.1") if self.tls and not plain else tcp
 
     def fetch(self, target, **headers):
-        """Gives the status and the body."""
+        """Gives the status and the body. An underscore in a header's name is a hyphen."""
         with self.connect() as tcp:
-            connection = http.client.HTTPConnection("127.0.0.1")
-            connection.sock = tcp
-            connection.request("GET", target, headers=headers)
-            with connection.getresponse() as reply:
-                return reply.status, reply.read()
+            return fetch_over(tcp, target, **headers)
+
+    def metrics_port(self):
+        """That of --metrics-listen, if it has one."""
+        found = re.search(r"probes and metrics are on http://[\d.]+:(\d+)", self.log())
+        return found and int(found[1])
+
+    def probe(self, target):
+        """As `fetch`, from the port for probes and metrics where there is one."""
+        if not (port := self.metrics_port()):
+            return self.fetch(target)
+        with socket.create_connection(("127.0.0.1", port), PATIENCE_S) as tcp:
+            return fetch_over(tcp, target)
 
     def metric(self, name):
-        return float(re.search(rf"^{re.escape(name)} (\S+)$", self.fetch("/metrics")[1].decode(), re.M)[1])
+        return float(re.search(rf"^{re.escape(name)} (\S+)$", self.probe("/metrics")[1].decode(), re.M)[1])
+
+    def reload(self):
+        """Sends SIGHUP, and gives whether all was taken."""
+        def counts():
+            return [self.metric(f'orrery_reloads_total{{result="{result}"}}') for result in ("ok", "failed")]
+
+        before = counts()
+        self.process.send_signal(signal.SIGHUP)
+        wait_until(lambda: counts() != before)
+        return counts()[0] > before[0]
 
     def cpu_s(self):
         with open(f"/proc/{self.process.pid}/stat") as stat:

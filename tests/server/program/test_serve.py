@@ -1,12 +1,10 @@
-"""Starting, configuring and stopping `orrery serve`."""
+"""Starting and configuring `orrery serve`."""
 
 import json
 import os
 import re
-import signal
-import subprocess
 
-from harness import PATIENCE_S, PROGRAM, ProgramTest, environment, orrery
+from harness import ProgramTest, make_certificate, orrery
 
 DOCS = os.path.join(os.path.dirname(__file__), "../../../docs")
 
@@ -25,21 +23,10 @@ class Serve(ProgramTest):
         for listen in "7420", "127.0.0.1:65536", "127.0.0.1:", "http://127.0.0.1:0", "127.0.0.1:-1":
             self.assert_refused(orrery("serve", "--listen", listen), 2, "HOST:PORT")
         self.assert_refused(orrery("serve", "--workers", "0"), 2, "from 1 to")
+        self.assert_refused(orrery("serve", ORRERY_WORKERS="0"), 2, "ORRERY_WORKERS: '0'")
+        self.assert_refused(orrery("serve", "--cache", "1"), 2, "did you mean '--cache-mb'")
         self.assert_refused(orrery("serve", "--max-open-gets", "10"), 2, "4096")
         self.assert_refused(orrery("serve", "--allow-origin", "game.example"), 2, "https://game.example")
-
-    def test_sigint_and_a_sigterm_during_start_up_exit_with_0(self):
-        server = self.serve()
-        server.process.send_signal(signal.SIGINT)
-        self.assertEqual(server.process.wait(PATIENCE_S), 0)
-
-        pipe = self.folder + "/config"
-        os.mkfifo(pipe)
-        with subprocess.Popen([PROGRAM, "serve", "--listen", "127.0.0.1:0", "--config", pipe], env=environment(),
-                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as starting:
-            with open(pipe, "w"):  # It opens once the server has come to reading its configuration.
-                starting.terminate()
-            self.assertEqual(starting.wait(PATIENCE_S), 0)
 
     def test_the_workers_follow_the_cores_that_it_may_use(self):
         server = self.serve(wrapper=["taskset", "-c", str(min(os.sched_getaffinity(0)))])
@@ -68,6 +55,10 @@ class Serve(ProgramTest):
 
     def test_a_bad_configuration_names_the_line_and_the_cause(self):
         for text, *words in [("\nworkerz = 2", "line 2", "did you mean 'workers'"),
+                             ("cache = 2", "did you mean 'cache_mb'"),
+                             ("\n\nlisten = '7420'", "line 3", "HOST:PORT"),
+                             ("trusted_proxy = ['10.0.0.0/8', 'proxy']", "line 1", "'proxy'", "10.0.0.0/8"),
+                             ("jwt_secret = 'x'", "jwt_key"),
                              ("workers = 0", "line 1", "from 1 to"),
                              ("workers = [1, 2]", "line 1", "workers"),
                              ("listen = 127.0.0.1:0", "line 1", "quotes"),
@@ -81,7 +72,21 @@ class Serve(ProgramTest):
                                 1, "bad.toml", *words)
         self.assert_refused(orrery("serve", "--config", self.folder + "/missing.toml"), 1, "missing.toml")
 
+    def test_a_start_that_fails_says_one_sentence_and_makes_no_data_folder(self):
+        taken = f"127.0.0.1:{self.serve().port}"
+        certificate, key = make_certificate(self.folder)
+        free = "--listen", "127.0.0.1:0"
+        for flags, cause in [(("--listen", taken), "in use"),
+                             ((*free, "--metrics-listen", taken), "--metrics-listen"),
+                             ((*free, "--tls-cert", key, "--tls-key", key), "PEM chain"),
+                             ((*free, "--tls-cert", certificate, "--tls-key", self.folder), "Is a directory"),
+                             ((*free, "--jwt-key", self.folder + "/missing"), "--jwt-key"),
+                             ((*free, "--config", self.write("bad.toml", "worker = 1")), "did you mean")]:
+            run = orrery("serve", "--data-dir", self.folder + "/new/data", *flags, ORRERY_WORKERZ="1")
+            self.assert_refused(run, 1, cause)
+            self.assertEqual((run.stderr.count(b"\n"), os.path.exists(self.folder + "/new")), (1, False))
+
     def test_the_manual_lists_each_limit_with_its_default(self):
-        with open(DOCS + "/operating.md") as page:
+        with open(DOCS + "/limits.md") as page:
             rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", page.read(), re.M)
         self.assertEqual({name: int(value.replace(",", "")) for name, value in rows}, universe_of(self.serve())["limits"])

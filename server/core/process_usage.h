@@ -1,0 +1,20 @@
+// What this process has used, as Linux reports it.
+#pragma once
+
+#include <optional>
+
+namespace orrery::server {
+
+// Those that are read from /proc are missing where it is, and while the process has no descriptor to spare.
+struct ProcessUsage {
+  double cpu_s = 0;
+  double max_descriptors = 0;
+  std::optional<double> open_descriptors;
+  std::optional<double> resident_bytes;
+  std::optional<double> virtual_bytes;
+  std::optional<double> threads;
+};
+
+ProcessUsage read_process_usage();
+
+}  // namespace orrery::server
