@@ -20,6 +20,9 @@ add_executable(orrery
   completion.cpp
   config.cpp
   console.cpp
+  diff.cpp
+  diff/address_list.cpp
+  diff/comparison.cpp
   export.cpp
   export_csv.cpp
   export_glb.cpp

@@ -8,6 +8,7 @@ namespace orrery::cli {
 void add_bench(Command& program);
 void add_completion(Command& program);
 void add_config(Command& program);
+void add_diff(Command& program);
 void add_export(Command& program);
 void add_find(Command& program);
 void add_get(Command& program);

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     add_bench(program);
     add_completion(program);
     add_config(program);
+    add_diff(program);
     add_export(program);
     add_find(program);
     add_get(program);

@@ -1,0 +1,57 @@
+#include "cli/diff/address_list.h"
+
+#include <algorithm>
+
+#include "formats/text_file.h"
+#include "procedural/base/address.h"
+#include "procedural/base/text.h"
+
+namespace orrery::cli {
+namespace {
+
+constexpr std::size_t kMaxListBytes = 256 << 20;
+
+Result<std::string> read_standard_input() {
+  const Result<std::shared_ptr<TextStream>> stream = TextStream::open("-");
+  if (!stream) return stream.error();
+  std::string bytes;
+  for (;;) {
+    const Result<std::string_view> piece = (*stream)->next();
+    if (!piece) return Error{piece.error().code, "cannot read standard input: " + piece.error().message};
+    if (piece->empty()) return decode_text(std::move(bytes));
+    if (bytes.append(*piece).size() > kMaxListBytes) {
+      return Error{ErrorCode::too_large, "standard input is past the limit of 256 MiB; split the list"};
+    }
+  }
+}
+
+std::string_view address_on(std::string_view line) {
+  constexpr std::string_view kPadding = " \t\",;";
+  line = line.substr(0, line.find('#'));
+  line.remove_prefix(std::min(line.find_first_not_of(kPadding), line.size()));
+  return line.substr(0, line.find_last_not_of(kPadding) + 1);
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> read_address_list(const std::string& path) {
+  const Result<std::string> text = path == "-" ? read_standard_input() : read_text_file(path, kMaxListBytes);
+  if (!text) return text.error();
+  const std::string source = path == "-" ? "standard input" : in_quotes(path, 400);
+  std::vector<std::string> addresses;
+  std::string_view rest = *text;
+  for (std::size_t line = 1; !rest.empty(); ++line) {
+    const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+    const std::string_view typed = address_on(rest.substr(0, end));
+    rest.remove_prefix(std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size()));
+    if (typed.empty() || (addresses.empty() && (typed == "address" || typed == "Address"))) continue;
+    if (const Result<Address> address = parse_address(typed); !address) {
+      return Error{address.error().code, source + ", line " + std::to_string(line) + ": " + address.error().message};
+    }
+    addresses.emplace_back(typed);
+  }
+  if (addresses.empty()) return Error{ErrorCode::bad_message, source + " lists no address; write one a line"};
+  return addresses;
+}
+
+}  // namespace orrery::cli
