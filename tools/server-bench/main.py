@@ -3,11 +3,12 @@
 import resource
 import sys
 
+import life_cycle
 import memory
 import speed
 
 MEASUREMENTS = {"cold": speed.cold, "cached": speed.cached, "urgent": speed.urgent, "idle": memory.idle,
-                "stalled": memory.stalled}
+                "stalled": memory.stalled, "start": life_cycle.start, "reconnect": life_cycle.reconnect}
 
 
 def main():

@@ -1,15 +1,18 @@
 """TLS, through Python's `ssl` and `websockets`."""
 
 import asyncio
+import contextlib
 import json
 import signal
 import ssl
+import subprocess
 import warnings
 
 import websockets
 
 from harness import (BINARY, PATIENCE_S, ProgramTest, RawStream, canonical, get, make_certificate, orrery, patch,
                      read_to_end, wait_until)
+from storm import allow_descriptors, arrive, probing
 
 
 class Tls(ProgramTest):
@@ -66,6 +69,24 @@ class Tls(ProgramTest):
             self.assert_serves(server)
             stream.send(get(1))
             self.assertEqual(stream.receive()[0], BINARY)
+
+    def test_an_expired_certificate_replaces_no_good_one_and_is_warned_of_at_the_start(self):
+        server = self.serve_tls()
+        subprocess.run(["openssl", "x509", "-in", self.certificate, "-key", self.key, "-days", "-1", "-out", self.certificate],
+                       check=True, capture_output=True)
+        self.assertFalse(server.reload())
+        self.assertIn("the new one has expired", server.log())
+        self.assert_serves(server)
+        self.assertIn("certificate has expired", self.serve_tls().log())
+
+    def test_two_thousand_clients_come_to_a_cold_server_at_once_while_its_probes_answer(self):
+        if not allow_descriptors(2100):
+            self.skipTest("this user may open too few files")
+        server = self.serve_tls("--handshake-timeout-ms", 10**6)
+        with probing(server.fetch) as answers, contextlib.ExitStack() as stack:
+            arrive(server, 2000, stack)
+            self.assertEqual(server.metric("orrery_websockets"), 2000)
+        self.assertEqual({status for status, _ in answers}, {200})
 
     def test_silent_peers_do_not_hold_up_shutdown(self):
         server = self.serve_tls("--handshake-timeout-ms", 10**6, "--write-timeout-ms", 10**6)
