@@ -72,7 +72,8 @@ class Chart(unittest.TestCase):
         self.kubectl("create", "serviceaccount", "default")
 
     def test_it_installs_upgrades_and_rolls_back(self):
-        self.assertEqual(self.install({})["Deployment/orrery-content"]["metadata"]["labels"]["app.kubernetes.io/version"], version())
+        first = self.install({"rooms": {"storageClassName": "fast"}})
+        self.assertEqual(first["Deployment/orrery-content"]["metadata"]["labels"]["app.kubernetes.io/version"], version())
         self.assertIn("Ingress/orrery-edge", self.install(EVERYTHING))
         run("helm", "--namespace", self.namespace, "rollback", "orrery", **self.cluster)
         self.assertEqual(self.kubectl("get", "ingress", "--output", "name"), "")

@@ -39,6 +39,7 @@ content:
 rooms:
   # A change moves rooms between servers, and their files have to follow. 0 serves content alone.
   replicas: 1
+  # Kubernetes lets neither of these change after the install.
   storage: 10Gi
   storageClassName: ""
   resources:
