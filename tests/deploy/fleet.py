@@ -151,7 +151,7 @@ class Fleet:
     def serve(self, *flags):
         port = reserve_port(self.stack)
         return Daemon(self.stack, port, [PROGRAM, "serve", "--listen", f"127.0.0.1:{port}", "--workers", 1,
-                                         "--edge-checks-tokens", *self.flags, *flags], self.secret)
+                                         "--edge-checks-tokens", "--trusted-proxy", "127.0.0.1", *self.flags, *flags], self.secret)
 
     def load(self, url, *flags, token=None):
         load = Load(url, flags, token or self.token)

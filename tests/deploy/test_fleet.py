@@ -18,7 +18,7 @@ STEADY = "--connections", 12, "--requests", 400, "--rate", 100
 
 class FleetTest(unittest.TestCase):
     def setUp(self):
-        self.fleet = self.enterContext(Fleet("--trusted-proxy", "127.0.0.1"))
+        self.fleet = self.enterContext(Fleet())
         self.edge, self.token = self.fleet.edge, self.fleet.token
         self.stamped = f"/v1/u/{self.fleet.stamp}"
         self.traffic = {}
