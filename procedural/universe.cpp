@@ -16,11 +16,6 @@
 namespace orrery {
 namespace {
 
-struct Stamp {
-  Json parts;
-  std::string hex;
-};
-
 std::string patch_bytes(const Terrain& terrain, PatchId id) {
   const std::unique_ptr<Patch> patch(new Patch);  // Not zeroed, since every byte is written.
   terrain.generate(id, *patch);
@@ -30,6 +25,11 @@ std::string patch_bytes(const Terrain& terrain, PatchId id) {
 }  // namespace
 
 struct Universe::State {
+  struct Stamp {
+    Json parts;
+    std::string hex;
+  };
+
   State(std::unique_ptr<const Atlas> made, const UniverseOptions& options)
       : atlas(std::move(made)),
         simd(options.simd.value_or(supported_simd().back())),

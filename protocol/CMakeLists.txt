@@ -9,4 +9,4 @@ add_library(orrery_protocol STATIC
 orrery_compile_options(orrery_protocol)
 target_compile_options(orrery_protocol PRIVATE -fno-exceptions)
 target_link_libraries(orrery_protocol PUBLIC orrery_procedural)
-set_target_properties(orrery_protocol PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+set_target_properties(orrery_protocol PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)

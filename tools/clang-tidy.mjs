@@ -20,7 +20,7 @@ function compiledSources() {
     const owner = command.match(/ -o \S*?([^/\s]+)\.dir\//)?.[1];
     if (!target) return [{ path: file, name: relative(root, dirname(file)), owner, flags, directory }];
     const includes = [...readFileSync(file, 'utf8').matchAll(/^#include "(.*)"/gm)];
-    return includes.map((match) => ({ path: match[1], name: target, flags, directory }));
+    return includes.map((match) => ({ path: match[1], name: target, owner: file, flags, directory }));
   });
 }
 
