@@ -51,15 +51,19 @@ std::string Sha256::hex() const { return to_hex(digest()); }
 
 void Sha256::compress() {
   using std::rotr;
-  std::array<std::uint32_t, 64> w{};
+  std::array<std::uint32_t, 64> w;
   for (std::size_t i = 0; i < 16; ++i) {
-    for (std::size_t byte = 0; byte < 4; ++byte) w[i] = w[i] << 8 | block_[4 * i + byte];
+    const std::uint8_t* bytes = &block_[4 * i];
+    w[i] = std::uint32_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
   }
+#pragma GCC unroll 8
   for (std::size_t i = 16; i < 64; ++i) {
     w[i] = w[i - 16] + (rotr(w[i - 15], 7) ^ rotr(w[i - 15], 18) ^ (w[i - 15] >> 3)) + w[i - 7] +
            (rotr(w[i - 2], 17) ^ rotr(w[i - 2], 19) ^ (w[i - 2] >> 10));
   }
   auto [a, b, c, d, e, f, g, h] = state_;
+  // Over eight rounds each word comes back to its place, so none has to be moved.
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < 64; ++i) {
     const std::uint32_t t1 =
         h + (rotr(e, 6) ^ rotr(e, 11) ^ rotr(e, 25)) + (g ^ (e & (f ^ g))) + kRoundConstants[i] + w[i];
