@@ -3,7 +3,8 @@ set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_CXX_COMPILER clang++-14)
 set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
-set(CMAKE_CXX_FLAGS_INIT "-msimd128 -fno-exceptions")
+# Every engine that has SIMD has the two older extensions too.
+set(CMAKE_CXX_FLAGS_INIT "-msimd128 -msign-ext -mnontrapping-fptoint -fno-exceptions")
 # The default stack of 64 KiB barely holds one patch. Placed first, it traps when it overflows.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,-z,stack-size=1048576,--stack-first")
 set(CMAKE_CROSSCOMPILING_EMULATOR node --no-warnings --experimental-wasi-unstable-preview1

@@ -14,6 +14,7 @@ add_library(orrery_selftest STATIC EXCLUDE_FROM_ALL
 )
 orrery_compile_options(orrery_selftest)
 target_link_libraries(orrery_selftest PUBLIC orrery_protocol orrery_sim)
+set_target_properties(orrery_selftest PROPERTIES UNITY_BUILD ON)
 
 add_executable(orrery_vectors EXCLUDE_FROM_ALL main.cpp)
 orrery_compile_options(orrery_vectors)
@@ -24,4 +25,4 @@ add_custom_target(check_vectors COMMAND orrery_vectors USES_TERMINAL)
 
 add_executable(orrery_sweep EXCLUDE_FROM_ALL sweep.cpp)
 orrery_compile_options(orrery_sweep)
-target_link_libraries(orrery_sweep PRIVATE orrery_c orrery_protocol)
+target_link_libraries(orrery_sweep PRIVATE orrery_c)

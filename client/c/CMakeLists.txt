@@ -2,6 +2,7 @@
 add_library(orrery_c OBJECT
   bodies.cpp boundary.cpp content.cpp hosted_world.cpp seeds.cpp views.cpp world_stepping.cpp world_storage.cpp)
 orrery_compile_options(orrery_c)
+target_link_libraries(orrery_c PUBLIC orrery_driver orrery_protocol orrery_replay)
 target_compile_definitions(orrery_c PRIVATE ORRERY_BUILDING_LIBRARY ORRERY_VERSION="${PROJECT_VERSION}")
 set_target_properties(orrery_c PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
 
@@ -21,6 +22,7 @@ endif()
 
 set(fixed_format _ZNSt3__220__d2fixed_buffered_nEPcS0_dj)
 add_library(orrery_wasm_runtime OBJECT EXCLUDE_FROM_ALL wasm_runtime.cpp)
+orrery_compile_options(orrery_wasm_runtime)
 target_compile_definitions(orrery_wasm_runtime PRIVATE ORRERY_FIXED_FORMAT_SYMBOL="${fixed_format}")
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
@@ -34,9 +36,10 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Oz>)
   endforeach()
   add_executable(orrery_wasm)
-  target_link_libraries(orrery_wasm PRIVATE orrery_c orrery_driver orrery_protocol orrery_replay orrery_wasm_runtime)
+  target_link_libraries(orrery_wasm PRIVATE orrery_c orrery_wasm_runtime)
   target_link_options(orrery_wasm PRIVATE
-    -mexec-model=reactor ${exports} LINKER:--export=malloc,--export=free,--strip-all,--wrap=${fixed_format})
+    -mexec-model=reactor ${exports} LINKER:--export=malloc,--export=free
+    LINKER:--strip-all,--compress-relocations,--wrap=${fixed_format})
   set_target_properties(orrery_wasm PROPERTIES OUTPUT_NAME orrery SUFFIX .wasm)
   return()
 endif()
@@ -91,5 +94,5 @@ endif()
 if(ORRERY_BUILD_TESTS)
   add_executable(orrery_c_bench EXCLUDE_FROM_ALL bench.cpp)
   orrery_compile_options(orrery_c_bench)
-  target_link_libraries(orrery_c_bench PRIVATE orrery_c orrery_driver orrery_protocol orrery_replay)
+  target_link_libraries(orrery_c_bench PRIVATE orrery_c)
 endif()

@@ -1,6 +1,16 @@
-// Stands in for two parts of libc++ that the WebAssembly module can never reach, and that would weigh on it.
+// Stands in for what the WebAssembly module can never reach, and would be weighed down by.
+#include "procedural/terrain/kernel/kernel.h"
 
-// Its own prints a message, for which the module would have to import WASI's files.
+namespace orrery {
+
+extern const Kernel kKernel_wasm;
+
+// The core's own brings in the scalar kernel, though an engine without SIMD cannot load the module at all.
+const Kernel& kernel_for(Simd) { return kKernel_wasm; }
+
+}  // namespace orrery
+
+// The one in libc++ prints a message, for which the module would have to import WASI's files.
 extern "C" void trap_on_pure_virtual() asm("__cxa_pure_virtual");
 void trap_on_pure_virtual() { __builtin_trap(); }
 
