@@ -10,6 +10,7 @@ import { ROOT } from '../test/programs.js';
 import { landing, MOON } from '../test/workloads.js';
 
 const BODIES = { Moon: '2.0', Earth: '2', Mars: '3', Europa: '4.1', Mercury: '0', Titan: '5.5' };
+const STARTS = 21;
 const memoryPatches = Number(process.argv[2] ?? 100_000);
 
 // CPU time, so that other work on the machine counts on neither side.
@@ -32,10 +33,17 @@ function wasmMs(addresses: string[]): number {
   return (user + system) / 1000;
 }
 
-const started = performance.now();
+function reportStarts(): void {
+  const script = `${ROOT}client/js/compiled/bench/start.js`;
+  const starts = Array.from({ length: STARTS }, () => JSON.parse(execFileSync(process.execPath, [script]).toString()));
+  for (const [key, what] of Object.entries({ ready: 'Read, compiled and instantiated', stamped: 'With its stamp' })) {
+    const ms = starts.map((start) => Math.round(start[key])).sort((a, b) => a - b);
+    console.log(`${what}: ${ms[STARTS >> 1]} ms, from ${ms[0]} to ${ms.at(-1)} in ${STARTS} new processes`);
+  }
+}
+
+reportStarts();
 const universe = await Universe.create();
-console.log(`Ready in ${(performance.now() - started).toFixed(0)} ms: read, compiled and instantiated`);
-console.log(`The stamp ${universe.stamp} was known after ${(performance.now() - started).toFixed(0)} ms`);
 const module = readFileSync(`${ROOT}client/js/dist/orrery.wasm`);
 console.log(`The module: ${module.length} bytes, ${gzipSync(module).length} gzipped`);
 

@@ -1,6 +1,7 @@
 // The native programs that the tests compare with, and run as servers on loopback.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../../../..', import.meta.url));
@@ -16,6 +17,11 @@ export function nativeBytes(addresses: string[], ...flags: string[]): Buffer {
 
 export function sweepPlan(): string {
   return execFileSync(`${ROOT}build/release/selftest/orrery_sweep`, ['plan'], { encoding: 'utf8' });
+}
+
+export function storedBotFlightHashes(): string[] {
+  const { sections } = JSON.parse(readFileSync(`${ROOT}testdata/vectors.json`, 'utf8'));
+  return sections.bot_flight.map((vector: { output: { hash: string } }) => vector.output.hash);
 }
 
 export interface Server {

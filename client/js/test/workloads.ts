@@ -1,5 +1,5 @@
 // What the tests ask for, in Node and in a browser alike.
-import type { Universe } from '@orrery/client';
+import type { Universe, World } from '@orrery/client';
 
 export const MOON = 'g:milky-way/s:SOL/b:2.0';
 export const PATCH = `${MOON}/r:4.12.1515.2498`;
@@ -30,4 +30,13 @@ export async function sweepBytes(maker: typeof Universe, plan: SweepPlan): Promi
     all.push(...addresses.map((address) => universe.bytes(address)));
   }
   return all;
+}
+
+/** The flight of the golden vectors' `bot_flight`: its hashes at every 10,000 of its 100,000 ticks. */
+export function botFlightHashes(world: World): string[] {
+  const entity = 'ship.bot';
+  world.tick([{ type: 'spawn', entity, frame: MOON, latitude_deg: 0.67, longitude_deg: 23.47 }]);
+  world.addBot({ type: 'orbit', entity });
+  world.addBot({ type: 'land', entity, tick: 30_000, latitude_deg: 20, longitude_deg: 115 });
+  return Array.from({ length: 10 }, (_, i) => (world.advance(10_000 * (i + 1)), world.hash()));
 }

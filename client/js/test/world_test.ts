@@ -5,8 +5,8 @@ import { test } from 'node:test';
 
 import { type Intent, Universe, World } from '@orrery/client';
 
-import { orrery, ROOT } from './programs.js';
-import { MOON } from './workloads.js';
+import { orrery, ROOT, storedBotFlightHashes } from './programs.js';
+import { botFlightHashes, MOON } from './workloads.js';
 
 const universe = await Universe.create();
 const BURN = `${ROOT}examples/sim/burn.jsonl`;
@@ -33,6 +33,10 @@ test("a bot's landing from orbit has the program's hash", () => {
   const expected = native('bot', 'land', MOON, '--lat', '5', '--lon', '40');
   world.advance(expected.tick);
   assert.deepEqual([world.hash(), world.bots, world.scene().entities['ship.bot'].landed], [expected.hash, 0, true]);
+});
+
+test("a bot's flight of 100,000 ticks has the golden vectors' hashes", () => {
+  assert.deepEqual(botFlightHashes(World.create(universe)), storedBotFlightHashes());
 });
 
 test('a recording made in a game loop replays, and a save loads or migrates', async () => {

@@ -39,7 +39,7 @@ export async function reportOf(
   browser: string,
   folder: string,
   page: string,
-  extra: Record<string, string>,
+  extra: Record<string, string> = {},
 ): Promise<string> {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url!, 'http://127.0.0.1').pathname;

@@ -1,5 +1,5 @@
 // What runs in the browser: on its main thread, and again inside a Web Worker.
-import { PATCH, sweepBytes } from '../workloads.js';
+import { botFlightHashes, PATCH, sweepBytes } from '../workloads.js';
 
 // An import map would not reach a worker.
 const PACKAGE = '/client/js/dist/index.js';
@@ -52,17 +52,20 @@ async function patchHashes(server: string): Promise<Record<string, string>> {
 }
 
 async function checkAll(server: string) {
-  const { Universe }: typeof import('@orrery/client') = await import(PACKAGE);
+  const { Universe, World }: typeof import('@orrery/client') = await import(PACKAGE);
   const started = performance.now();
-  await Universe.create();
+  const universe = await Universe.create();
+  const { stamp } = universe;
   const ready_ms = Math.round(performance.now() - started);
   const worker = new Worker(`${import.meta.url}?server=${server}`, { type: 'module' });
   return {
     ready_ms,
+    stamp,
     worker: await new Promise((resolve) => (worker.onmessage = (event) => resolve(event.data))),
     main: await patchHashes(server),
     vectors: await runVectors(),
     sweep: await sha256(...(await sweepBytes(Universe, await (await fetch('/plan.json')).json()))),
+    flight: botFlightHashes(World.create(universe)),
     isolated: crossOriginIsolated,
     agent: navigator.userAgent,
   };

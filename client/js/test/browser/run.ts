@@ -2,17 +2,27 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { test } from 'node:test';
 
-import { nativeBytes, ROOT, serve, sweepPlan } from '../programs.js';
+import { createServer } from 'vite';
+
+import { nativeBytes, orrery, ROOT, serve, storedBotFlightHashes, sweepPlan } from '../programs.js';
 import { PATCH } from '../workloads.js';
 import { reportOf } from './launch.js';
 
 const browser = process.env.ORRERY_TEST_BROWSER ?? 'chromium';
+// Posts the example's last words, or its first error.
+const REPORTER = `<script>
+  const origin = new URLSearchParams(location.search).get('reports') ?? '';
+  const report = (body) => fetch(origin + '/report', { method: 'POST', mode: 'no-cors', body });
+  onerror = onunhandledrejection = (event) => report(String(event.reason ?? event));
+  const output = document.querySelector('output');
+  new MutationObserver(() => report(output.value)).observe(output, { childList: true });
+</script>`;
 
-test(`${browser} holds the vectors and the sweep, and its threads give the server's bytes`, async (t) => {
+test(`${browser} holds the vectors, the sweep and the flight, and its threads give the server's bytes`, async (t) => {
   const server = await serve();
   t.after(() => server.kill());
   const plan = sweepPlan();
@@ -21,7 +31,7 @@ test(`${browser} holds the vectors and the sweep, and its threads give the serve
     await reportOf(browser, ROOT, `/a.html?server=${server.url}`, { '/a.html': page, '/plan.json': plan }),
   );
   assert.equal(report.error, undefined);
-  t.diagnostic(`${report.agent}: ready in ${report.ready_ms} ms; sweep ${report.sweep}`);
+  t.diagnostic(`${report.agent}: ready with its stamp in ${report.ready_ms} ms; sweep ${report.sweep}`);
 
   const hash = createHash('sha256')
     .update(nativeBytes([PATCH]))
@@ -31,10 +41,12 @@ test(`${browser} holds the vectors and the sweep, and its threads give the serve
   assert.equal(report.vectors.status, 0, report.vectors.output);
   assert.match(report.vectors.output, /scalar.*\n.*wasm/);
   assert.equal(report.sweep, JSON.parse(plan).hash);
+  assert.deepEqual(report.flight, storedBotFlightHashes());
+  assert.ok(orrery('stamp').includes(report.stamp));
   assert.equal(report.isolated, false);
 });
 
-test(`outside the checkout, the tarball runs both examples, one through Vite in ${browser}`, async (t) => {
+test(`outside the checkout, the tarball runs both examples, one built and served by Vite in ${browser}`, async (t) => {
   const server = await serve();
   const project = mkdtempSync(`${tmpdir()}/orrery-package-`);
   t.after(() => (rmSync(project, { recursive: true }), server.kill()));
@@ -61,13 +73,16 @@ test(`outside the checkout, the tarball runs both examples, one through Vite in 
   const tools = `${ROOT}client/js/node_modules/.bin`;
   run(`${tools}/tsc`, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', 'typed.ts');
 
+  appendFileSync(`${project}/index.html`, REPORTER);
   run(`${tools}/vite`, 'build');
-  const reporter = `<script>
-    const report = (body) => fetch('/report', { method: 'POST', body });
-    onerror = onunhandledrejection = (event) => report(String(event.reason ?? event));
-    const output = document.querySelector('output');
-    new MutationObserver(() => report(output.value)).observe(output, { childList: true });
-  </script>`;
-  const page = readFileSync(`${project}/dist/index.html`, 'utf8') + reporter;
-  assert.match(await reportOf(browser, `${project}/dist`, '/index.html', { '/index.html': page }), /^Drew 64 patches/);
+  assert.match(await reportOf(browser, `${project}/dist`, '/index.html'), /^Drew 64 patches/);
+
+  const vite = await createServer({ root: project, logLevel: 'warn', server: { host: '127.0.0.1', port: 0 } });
+  try {
+    const url = (await vite.listen()).resolvedUrls!.local[0];
+    const forward = `<script>location = '${url}?reports=' + location.origin</script>`;
+    assert.match(await reportOf(browser, project, '/a.html', { '/a.html': forward }), /^Drew 64 patches/);
+  } finally {
+    await vite.close();
+  }
 });
