@@ -10,6 +10,9 @@ configure_preset wasm
 build_preset wasm orrery_wasm
 [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
   npm ci --no-dry-run --include dev --no-audit --no-fund --ignore-scripts --loglevel error >&2
-rm -rf dist
-node_modules/.bin/tsc --project tsconfig.build.json
+# The module is copied last, so it dates the last build that finished.
+if [[ ! -f dist/orrery.wasm || -n $(find src tsconfig*.json package-lock.json -newer dist/orrery.wasm) ]]; then
+  rm -rf dist
+  node_modules/.bin/tsc --project tsconfig.build.json
+fi
 install -m 644 "$root/build/wasm/client/c/orrery.wasm" dist/

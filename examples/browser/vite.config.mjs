@@ -1,2 +1,2 @@
-// Vite's development server would otherwise move the package's code away from its WebAssembly and its worker.
+// Vite 6's development server would otherwise move the package's code away from its WebAssembly. Vite 8 needs nothing.
 export default { optimizeDeps: { exclude: ['@orrery/client'] } };

@@ -11,6 +11,7 @@ type Exports = Record<`orrery_${string}` | 'malloc' | 'free' | '_initialize', CF
 const SHORT_BUFFER = 2;
 const HASH_SIZE = 65;
 const MAX_BUFFER_BYTES = 2 ** 30;
+const MOVED_BY_VITE = "Vite left it behind; add optimizeDeps: { exclude: ['@orrery/client'] } to Vite's settings";
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -23,10 +24,8 @@ async function compile(source: URL | BufferSource | WebAssembly.Module): Promise
   } catch (thrown) {
     compiled = undefined;
     const what = source instanceof URL ? source.href : 'orrery.wasm';
-    throw new OrreryError(
-      'internal',
-      `${what} did not load as WebAssembly with SIMD: ${asOrreryError(thrown).message}`,
-    );
+    const why = what.includes('/.vite/deps/') ? MOVED_BY_VITE : asOrreryError(thrown).message;
+    throw new OrreryError('internal', `${what} did not load as WebAssembly with SIMD: ${why}`);
   }
 }
 
