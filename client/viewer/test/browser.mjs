@@ -8,7 +8,7 @@ import { chromium } from 'playwright-core';
 export const PROGRAM =
   process.env.ORRERY_PROGRAM ?? fileURLToPath(new URL('../../../build/release/orrery', import.meta.url));
 /** Software WebGL on a busy machine can take this long over one picture. */
-const PATIENCE_MS = 240_000;
+const PATIENCE_MS = 1000 * (process.env.PATIENCE_S ?? 240);
 
 export async function startServer(flags = [], port = 0) {
   const child = spawn(PROGRAM, ['serve', '--listen', `127.0.0.1:${port}`, ...flags], {

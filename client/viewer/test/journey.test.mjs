@@ -1,6 +1,6 @@
 // One visit, by mouse and keyboard, from the galaxy to the ground. Each test goes on from where the last one ended.
 import assert from 'node:assert/strict';
-import { after, afterEach, test } from 'node:test';
+import { after, test } from 'node:test';
 import { goTo, openPage, picture, placeOf, settle, startBrowser, startServer, textOf, until } from './browser.mjs';
 import { difference, holesIn, shareOf } from './pixels.mjs';
 
@@ -9,7 +9,19 @@ const server = await startServer();
 const browser = await startBrowser();
 after(() => Promise.all([browser.close(), server.stop()]));
 const page = await openPage(browser, server.url, { viewport: { width: 800, height: 540 } });
-afterEach(() => assert.deepEqual(page.problems.splice(0), []));
+
+let isLost = false;
+
+/** A test that is passed over once an earlier one has failed, since it would only wait in the wrong place. */
+function leg(name, work) {
+  test(name, async (t) => {
+    if (isLost) return t.skip();
+    isLost = true;
+    await work();
+    assert.deepEqual(page.problems, []);
+    isLost = false;
+  });
+}
 
 const stop = () => page.getAttribute('body', 'data-stop');
 const label = (name) => page.locator('#labels').getByText(name, { exact: true });
@@ -25,7 +37,7 @@ async function click(target) {
   await settle(page);
 }
 
-test('the page opens on the galaxy, and loads nothing from elsewhere', async () => {
+leg('the page opens on the galaxy, and loads nothing from elsewhere', async () => {
   await settle(page);
   assert.equal(await textOf(page, '#facts-name'), 'Milky Way');
   const lit = shareOf(await sketch(), (r, g, b) => r + g + b > 90);
@@ -37,7 +49,7 @@ test('the page opens on the galaxy, and loads nothing from elsewhere', async () 
   );
 });
 
-test('a key goes down among the stars, which are those of the cells', async () => {
+leg('a key goes down among the stars, which are those of the cells', async () => {
   await press('2');
   assert.equal(await stop(), 'stars');
   const { address, offset_ly } = await page.evaluate(() => {
@@ -53,7 +65,7 @@ test('a key goes down among the stars, which are those of the cells', async () =
   await until(page, () => document.querySelectorAll('.label').length > 4);
 });
 
-test('a click on Sol shows its planets, which move until Space is pressed', async () => {
+leg('a click on Sol shows its planets, which move until Space is pressed', async () => {
   await click(label('Sol'));
   assert.equal(await stop(), 'system');
   const angle = () => page.evaluate(() => window.viewer.eye.anchor.system.bodies[3].position_m.toArray());
@@ -67,8 +79,9 @@ test('a click on Sol shows its planets, which move until Space is pressed', asyn
   assert.equal(await textOf(page, '#rate'), 'Paused');
 });
 
-test('a click on Mars shows its globe and its facts', async () => {
+leg('a click on Mars shows its globe and its facts', async () => {
   await goTo(page, `${SOL}&time_s=0&rate=0`);
+  await page.click('#facts-fold');
   await click(label('Mars'));
   assert.equal(await stop(), 'globe');
   assert.equal((await placeOf(page)).address, `${SOL}/b:3`);
@@ -77,7 +90,7 @@ test('a click on Mars shows its globe and its facts', async () => {
   assert.ok(red > 0.08 && red < 0.4, `Mars fills ${red} of the picture`);
 });
 
-test('a drag turns the globe, the wheel zooms, and the URL follows', async () => {
+leg('a drag turns the globe, the wheel zooms, and the URL follows', async () => {
   const before = await placeOf(page);
   await page.mouse.move(400, 270);
   await page.mouse.down();
@@ -91,7 +104,7 @@ test('a drag turns the globe, the wheel zooms, and the URL follows', async () =>
   assert.ok((before.lon_deg - now.lon_deg + 360) % 360 > 5);
 });
 
-test('search finds the Moon, and Back returns to Mars', async () => {
+leg('search finds the Moon, and Back returns to Mars', async () => {
   await page.keyboard.press('/');
   await page.keyboard.type('moon');
   await page.keyboard.press('Enter');
@@ -114,7 +127,7 @@ async function assertNoHoles() {
   assert.equal(holesIn(png, isMagenta), 0);
 }
 
-test('a button lands at eye height, on ground that is whole on the way and at the end', async () => {
+leg('a button lands at eye height, on ground that is whole on the way and at the end', async () => {
   await page.click('#land');
   // The camera is held on its way down, and the picture is of what has come by then.
   await page.evaluate(
@@ -136,7 +149,7 @@ test('a button lands at eye height, on ground that is whole on the way and at th
   await assertNoHoles();
 });
 
-test('W walks, at eye height', async () => {
+leg('W walks, at eye height', async () => {
   const before = await placeOf(page);
   await page.keyboard.down('w');
   await until(page, (lat_deg) => Math.abs(window.viewer.navigator.rig.site.lat_deg - lat_deg) > 1e-6, before.lat_deg);
@@ -145,7 +158,7 @@ test('W walks, at eye height', async () => {
   assert.equal((await placeOf(page)).height_m, 1.7);
 });
 
-test('the compare button finds every byte in view the same, and would find one that is not', async () => {
+leg('the compare button finds every byte in view the same, and would find one that is not', async () => {
   await press('p');
   const compare = async () => {
     await page.click('#compare');
@@ -168,7 +181,7 @@ test('the compare button finds every byte in view the same, and would find one t
   assert.match(await compare(), /^1 of \d+ patches differ/);
 });
 
-test('the overlay of levels changes the picture', async () => {
+leg('the overlay of levels changes the picture', async () => {
   const plain = await sketch();
   await page.check('#levels');
   await settle(page);
@@ -176,7 +189,7 @@ test('the overlay of levels changes the picture', async () => {
   await page.uncheck('#levels');
 });
 
-test('the switch decides who generates, and the meters move', async () => {
+leg('the switch decides who generates, and the meters move', async () => {
   const counts = async () => {
     const metrics = await (await fetch(`${server.url}metrics`)).text();
     const generated = Number(/^orrery_generated_total\{kind="patch"\} (\d+)/m.exec(metrics)[1]);
@@ -196,7 +209,7 @@ test('the switch decides who generates, and the meters move', async () => {
   }
 });
 
-test('"Surprise me" goes to a world of another star', async () => {
+leg('"Surprise me" goes to a world of another star', async () => {
   await page.click('#surprise');
   await until(page, () => window.viewer.navigator.rig.focus.system.record.name !== 'Sol');
   assert.match((await placeOf(page)).address, /^g:milky-way\/s:~[^/]+\/b:/);
