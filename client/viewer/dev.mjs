@@ -32,7 +32,7 @@ export async function serveSource({ server = 'http://127.0.0.1:7420', port = 742
   const orrery = new URL(server);
   async function answer(asked, reply) {
     const { pathname } = new URL(asked.url, orrery);
-    if (pathname.startsWith('/v1/')) return passOn(orrery, asked, reply);
+    if (pathname.startsWith('/v1/') || pathname === '/metrics') return passOn(orrery, asked, reply);
     if (pathname === '/') await buildPage({ wasm, out: OUT, debug: true });
     const name = basename(pathname) || 'index.html';
     const bytes = await readFile(join(OUT, name));

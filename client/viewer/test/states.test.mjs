@@ -46,7 +46,7 @@ test('a broken place opens the start view, and says what is wrong', async (t) =>
   assert.deepEqual(page.problems, []);
 });
 
-test('names from a document and a catalog stay text', async (t) => {
+test('names from a document and a catalog stay text, and the star is in its place in the sky', async (t) => {
   const [system, planet, star] = [
     '<img src=x onerror=alert(1)>',
     '</bdi><script>alert(2)</script>',
@@ -56,9 +56,9 @@ test('names from a document and a catalog stay text', async (t) => {
   const systems = { ODD: { name: system, position_ly: [-26571, 70, 6], stars: [{ mass_kg: 2e30 }], bodies } };
   const flags = [
     ...['--universe', fileOf('odd.json', JSON.stringify({ version: 1, systems }))],
-    ...['--catalog', fileOf('odd.csv', `id,name,ra_deg,dec_deg,dist_ly,vmag\nB1,${star},10,10,6,1\n`)],
+    ...['--catalog', fileOf('odd.csv', `id,name,ra_deg,dec_deg,dist_ly,vmag\nB1,${star},40,25,6,1\n`)],
   ];
-  const { page } = await visit(t, { flags, place: 'g:milky-way/s:ODD&rate=0' });
+  const { page } = await visit(t, { flags, place: 'g:milky-way/s:ODD&height_m=8e11&time_s=0&rate=0' });
   await settle(page);
   assert.equal(await textOf(page, '#facts-name'), system);
   assert.equal(await page.title(), `${system} · Orrery`);
@@ -67,17 +67,27 @@ test('names from a document and a catalog stay text', async (t) => {
   await page.fill('#search', '<b>Bold');
   await shows(page, '#matches', star);
   assert.equal(await page.locator('img[src=x], b, body script').count(), 0);
+
+  // At noon on 1 January 2000, Greenwich faced the right ascension 280.46°.
+  await goTo(page, `${SOL}&time_s=0&rate=0`);
+  const [x, y, z] = await page.evaluate(() => {
+    const { stars, system } = window.viewer.scenery.neighbourhood;
+    const { offset_ly } = stars.find(({ address }) => address.endsWith('s:B1'));
+    return system.bodies.find(({ name }) => name === 'Earth').inOwnAxes(offset_ly).normalize().toArray();
+  });
+  const [lat_deg, lon_deg] = [Math.asin(y), Math.atan2(-z, x)].map((angle) => (angle * 180) / Math.PI);
+  assert.ok(Math.abs(lat_deg - 25) < 0.5 && Math.abs(lon_deg - 119.54) < 0.5, `it is over ${lat_deg}, ${lon_deg}`);
   assert.deepEqual(page.problems, []);
 });
 
 test('it says that it is loading, and that it has lost the server, goes on alone, and finds it again', async (t) => {
-  const { server, page } = await visit(t, { place: `${SOL}&rate=0` });
+  const { server, page } = await visit(t, { place: `${SOL}/b:2.0&rate=0` });
   assert.match(await (await fetch(server.url)).text(), /id="curtain-title">Loading</);
   await settle(page);
   await server.stop();
-  await shows(page, '#link', 'Lost the server. Generating here');
-  await goTo(page, `${SOL}/b:2.0&rate=0`);
-  assert.ok(await page.evaluate(() => window.viewer.scenery.bodies.visiblePatches.length > 0));
+  await shows(page, '#link', 'Lost the server');
+  await goTo(page, `${SOL}/b:2.0&height_m=200000&rate=0`);
+  assert.match(await page.evaluate(() => window.viewer.scenery.bodies.visiblePatches.join()), /r:\d\.4\./);
 
   const again = await startServer([], new URL(server.url).port);
   t.after(() => again.stop());

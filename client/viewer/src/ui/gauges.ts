@@ -60,7 +60,7 @@ export class Gauges {
     const { source } = viewer.atlas.content;
     const lost = !source.client.connected;
     const loading = travel.searching || !viewer.scenery.settled;
-    const meanwhile = source.pool ? 'Generating here until it is back.' : 'Trying again.';
+    const meanwhile = source.pool ? 'This world is generated here until it is back.' : 'Trying again.';
     const text = viewer.stage.gl.isContextLost()
       ? 'The browser took WebGL away. Waiting for it to come back.'
       : lost

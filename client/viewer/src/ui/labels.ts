@@ -73,7 +73,7 @@ export class Labels {
       setText(label.firstElementChild!, name!);
       setAttribute(label, 'data-kind', kind);
       label.classList.toggle('shaped', radius_px > 5);
-      label.style.translate = `${(x + (radius_px > 5 ? radius_px : 0)).toFixed(1)}px ${y.toFixed(1)}px`;
+      label.style.translate = `${(x + (radius_px > 5 ? radius_px - 4 : 0)).toFixed(1)}px ${y.toFixed(1)}px`;
     }
   }
 

@@ -22,6 +22,8 @@ export interface Sight {
 const APART_PX = 16;
 /** What is larger than this share of the picture's height needs no label. */
 const LARGE = 0.08;
+/** A star's name stands this far off, clear of its glare. */
+const GLARE_PX = 14;
 const FAINTEST_MAG = 6.5;
 const RANKS = ['focus', 'star', 'planet', 'moon', 'small_body'];
 
@@ -42,7 +44,7 @@ export function sightsInSystem({ eye, lens, scenery }: Viewer): Sight[] {
     if (eye.aloft === 0 && !scenery.bodies.has(orb)) continue;
     if (orb.body && orb.body.orbit.a_m > 12 * eye.range_m && radius_px < 1 && orb !== eye.anchor) continue;
     const kind = orb === eye.anchor || isAfar ? 'focus' : (orb.body?.kind ?? 'star');
-    sights.push({ target: orb, name: isAfar ? system.record.name : orb.name, kind, radius_px, ...pixel });
+    sights.push({ target: orb, name: isAfar ? system.record.name : orb.name, kind, radius_px: orb.star && !isAfar ? Math.max(radius_px, GLARE_PX) : radius_px, ...pixel });
   }
   return sights.sort((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));
 }
