@@ -81,7 +81,7 @@ export class Travel {
   closerTo(orb: Orb): void {
     const { focus, height_m } = this.navigator.rig;
     const inSystem = orb.system === focus.system && height_m < 4 * heightOf('system', focus);
-    this.toOrb(orb, orb.star && !inSystem ? 'system' : 'globe');
+    this.toOrb(orb, orb.star && !inSystem ? undefined : 'globe');
   }
 
   toStop(stop: Stop): void {
@@ -120,7 +120,7 @@ export class Travel {
     this.#go('No world was found', async () => this.#viewOf(await strikingWorld(this.atlas, time_s)));
   }
 
-  #viewOf(orb: Orb, stop: Stop = orb.star ? 'system' : 'globe'): Rig {
+  #viewOf(orb: Orb, stop: Stop = orb.star && orb.system.orbs.length > 1 ? 'system' : 'globe'): Rig {
     orb.system.moveTo(this.navigator.clock.time_s);
     return firstView(orb, stop, this.navigator.rig);
   }

@@ -73,7 +73,11 @@ test('names from a document and a catalog stay text, and the star is in its plac
   const [x, y, z] = await page.evaluate(() => {
     const { stars, system } = window.viewer.scenery.neighbourhood;
     const { offset_ly } = stars.find(({ address }) => address.endsWith('s:B1'));
-    return system.bodies.find(({ name }) => name === 'Earth').inOwnAxes(offset_ly).normalize().toArray();
+    return system.bodies
+      .find(({ name }) => name === 'Earth')
+      .inOwnAxes(offset_ly)
+      .normalize()
+      .toArray();
   });
   const [lat_deg, lon_deg] = [Math.asin(y), Math.atan2(-z, x)].map((angle) => (angle * 180) / Math.PI);
   assert.ok(Math.abs(lat_deg - 25) < 0.5 && Math.abs(lon_deg - 119.54) < 0.5, `it is over ${lat_deg}, ${lon_deg}`);

@@ -18,7 +18,9 @@ export function heightOf(stop: Stop, focus: Orb): number {
     case 'system':
       return systemHeight_m(focus);
     case 'globe':
-      return focus.star ? 6 * focus.radius_m : Math.max(2.3 * focus.radius_m, 2.3 * (focus.body!.rings?.outer_m ?? 0));
+      return focus.star
+        ? (focus.star.kind === 'black_hole' ? 16 : 6) * focus.radius_m
+        : Math.max(2.3 * focus.radius_m, 2.3 * (focus.body!.rings?.outer_m ?? 0));
     case 'ground':
       return EYE_HEIGHT_M;
   }

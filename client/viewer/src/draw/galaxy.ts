@@ -39,13 +39,18 @@ function viewThrough(lens: Lens, away: number): typeof NO_VIEW {
   };
 }
 
+/** Toward the centre the whole sky is bright, and the eye takes in this share of it. */
+export function adaptation(eye_ly: Vector3): number {
+  return MathUtils.clamp((eye_ly.length() / 20_000) ** 1.3, 0.045, 1);
+}
+
 export class Galaxy {
   readonly #map = lightTarget();
   readonly #glow = lightTarget();
   readonly #mapPass;
   readonly #glowPass;
   readonly #showPass;
-  readonly #speckUniforms = uniformsOf({ map: this.#map.texture, eye: new Vector3(), pixelRatio: 1 });
+  readonly #speckUniforms = uniformsOf({ map: this.#map.texture, eye: new Vector3(), pixelRatio: 1, dustDepth: 0 });
   readonly #specks = new Points(speckGeometry(), farMaterial(SPECK_VERTEX, SPECK_FRAGMENT, this.#speckUniforms));
   readonly #dustDepth: number;
   /** The view that `#glow` holds. */
@@ -108,12 +113,14 @@ export class Galaxy {
     const eye = eye_ly.clone().divideScalar(KLY);
     const away = ramp(range_ly, 300, 40_000);
     this.#refreshGlow(renderer, target, lens, eye, away);
+    const gain = GAIN.inside * (GAIN.outside / GAIN.inside) ** ramp(range_ly, 200, 20_000);
     this.#showPass.draw(renderer, target, {
       ...viewThrough(lens, away),
-      gain: darkness * GAIN.inside * (GAIN.outside / GAIN.inside) ** away,
+      gain: gain * darkness * adaptation(eye_ly),
     });
     if (away < 0.2) return;
     this.#speckUniforms.eye.value = eye;
+    this.#speckUniforms.dustDepth.value = this.#dustDepth * DUST_STRESS.outside;
     this.#speckUniforms.pixelRatio.value = target.height / lens.height_px;
     renderer.render(this.#specks, lens);
   }

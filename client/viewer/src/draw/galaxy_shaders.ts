@@ -138,7 +138,7 @@ void main() {
 export const SPECK_VERTEX = /* glsl */ `
 uniform sampler2D map;
 uniform vec3 eye;
-uniform float pixelRatio;
+uniform float pixelRatio, dustDepth;
 attribute float lot;
 varying vec3 light;
 void main() {
@@ -149,6 +149,8 @@ void main() {
   float luck = fract(lot * 917.3);
   float brightness = (0.03 + 0.1 * pow(luck, 6.0) + 1.3 * pow(luck, 120.0)) * smoothstep(1.5, 8.0, distance) * min(5.0, 90.0 / distance);
   vec3 tint = mix(vec3(1.0, 0.78, 0.55), vec3(0.6, 0.76, 1.0), step(fract(lot * 131.7), here.r / (here.r + 0.5 * here.g)));
+  // Half of the dust there lies before it, and more of it the flatter the view is.
+  brightness *= exp(-0.12 * dustDepth * here.b * distance / (abs(eye.y - position.y) + 0.01));
   light = tint * brightness * min(1.0, pixelRatio * pixelRatio);
   gl_PointSize = 3.0 * max(1.0, pixelRatio);
   gl_Position = lot < chance && brightness > 0.0 ? projected(position - eye) : UNSEEN;

@@ -7,7 +7,7 @@ import type { Orb } from '../space/system.js';
 import { LY_M, ramp, STANDARD_DISTANCE_LY } from '../space/units.js';
 import { Bodies } from './bodies.js';
 import { traceChart } from './chart.js';
-import { Galaxy } from './galaxy.js';
+import { adaptation, Galaxy } from './galaxy.js';
 import { Lines } from './lines.js';
 import { markedness, Marks } from './marks.js';
 import { traceOrbits } from './orbit_lines.js';
@@ -107,7 +107,7 @@ export class Scenery {
     this.#stars.draw(renderer, lens, {
       eye: eye_ly,
       range,
-      lift: liftAt(range),
+      lift: liftAt(range) + 1.5 * Math.log10(adaptation(system.position_ly)),
       cellShare: hasSky ? ramp(range, LEAVING_LY, WITHIN_SYSTEM_LY) : 1,
       hiddenWithin: WITHIN_SYSTEM_LY,
       darkness,
@@ -120,6 +120,7 @@ export class Scenery {
     const distance_m = toward_m.length();
     // At this distance a point shows its absolute magnitude.
     const offset_ly = toward_m.setLength(STANDARD_DISTANCE_LY);
+    if (orb.star?.kind === 'black_hole') return undefined;
     if (orb.star) {
       const mag = orb.star.absolute_mag + 5 * Math.log10(distance_m / LY_M / STANDARD_DISTANCE_LY);
       return { offset_ly, absolute_mag: mag, color: starColor(orb.star.temperature_k), reach_ly: Infinity };

@@ -1,5 +1,5 @@
 // A star from within its own system: a disc with a darker limb, and the glare around it.
-import { Color, Mesh, PlaneGeometry, Vector3, type WebGLRenderer } from 'three';
+import { Color, CustomBlending, Mesh, OneFactor, PlaneGeometry, Vector3, type WebGLRenderer } from 'three';
 import type { Eye, Lens } from '../camera/eye.js';
 import type { Orb } from '../space/system.js';
 import { AU_M, ramp } from '../space/units.js';
@@ -19,7 +19,7 @@ void main() {
 // Lengths are tangents of the angle from the star's centre.
 const FRAGMENT = /* glsl */ `
 uniform vec3 tint, right, up, toward;
-uniform float extent, radius, pixel, glare, closeness;
+uniform float extent, radius, pixel, glare, closeness, brightness;
 varying vec2 at;
 
 float granules(vec3 p) {
@@ -43,9 +43,14 @@ void main() {
   float halo = (1.0 - closeness) * 3.4 / pow(1.0 + beyond / (0.45 * glare), 2.3);
   float edge = max(0.0, 1.0 - r / extent);
   vec3 glow = warm * mix(sqrt(warm), vec3(1.0), closeness);
-  gl_FragColor = vec4(mix(glow * (corona + halo) * streaks * edge, disc, onDisc), 1.0);
+  vec3 light = brightness * mix(glow * (corona + halo) * streaks * edge, disc, onDisc);
+  // A black hole is a shadow, with a rim of the starlight that has been bent round it.
+  vec3 rim = vec3(0.7, 0.8, 1.0) * (1.0 - onDisc) * edge * (1.5 * exp(-beyond / (0.02 * radius)) + 0.1 * exp(-beyond / (0.3 * radius)));
+  gl_FragColor = vec4(brightness > 0.0 ? light : rim, onDisc);
 }`;
 
+/** A black hole's shadow is √27 / 2 times as wide as its horizon. */
+const SHADOW_RADII = 2.6;
 const SUN_W = 3.828e26;
 /** The width of the Sun's glare from the Earth. */
 const GLARE_RAD = 0.02;
@@ -63,27 +68,30 @@ export class Suns {
     pixel: 0,
     glare: 0,
     closeness: 0,
+    brightness: 0,
   });
   readonly #quad = new Mesh(new PlaneGeometry(2, 2), farMaterial(VERTEX, FRAGMENT, this.#uniforms));
 
   constructor() {
     this.#quad.frustumCulled = false;
+    Object.assign(this.#quad.material, { blending: CustomBlending, blendSrc: OneFactor });
   }
 
   draw(renderer: WebGLRenderer, lens: Lens, eye: Eye, sun: Orb): void {
-    const { luminosity_w, temperature_k } = sun.star!;
+    const { kind, luminosity_w, temperature_k } = sun.star!;
     const toward = eye.to(sun);
     const distance_m = toward.length();
-    const sine = Math.min(0.99, sun.radius_m / distance_m);
+    const sine = Math.min(0.99, ((kind === 'black_hole' ? SHADOW_RADII : 1) * sun.radius_m) / distance_m);
     const flux = luminosity_w / SUN_W / (distance_m / AU_M) ** 2;
     const glare = GLARE_RAD * Math.min(1.5, flux ** 0.14) * ramp(flux, 1e-9, 1e-5) * ALOFT_GLARE ** eye.aloft;
-    if (glare === 0) return;
+    if (glare === 0 && sine * lens.focal_px < 1) return;
     const { radius, extent, pixel, closeness, ...uniforms } = this.#uniforms;
     uniforms.toward.value.copy(toward.normalize());
     uniforms.right.value.set(0.1, 1, 0.2).cross(toward).normalize();
     uniforms.up.value.crossVectors(toward, uniforms.right.value);
     uniforms.tint.value = starColor(temperature_k);
-    uniforms.glare.value = glare;
+    uniforms.glare.value = glare + 1e-9;
+    uniforms.brightness.value = kind === 'black_hole' ? 0 : 0.08 + 0.92 * ramp(temperature_k, 500, 2800);
     pixel.value = 0.7 / lens.focal_px;
     radius.value = Math.max(Math.tan(Math.asin(sine)), 0.14 * glare);
     extent.value = 4 * radius.value + 14 * glare;

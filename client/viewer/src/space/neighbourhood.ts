@@ -20,6 +20,8 @@ export interface Star {
 
 /** Each is tried where the one before has more stars than the server will list. */
 const SKY_MAGS = [6.5, 4.5, 2.5];
+/** This near the galaxy's centre, the first is not worth trying. */
+const CROWDED_LY = 7000;
 const REACH_CELLS = 2.5;
 /** Bounds the work near the galaxy's centre, where a cell has a thousand systems. */
 const STARS_PER_BAND = 4000;
@@ -52,7 +54,8 @@ export class Neighbourhood {
   update(range_ly: number): void {
     const { bands } = this.galaxy;
     const online = this.content.source.client.connected;
-    if (online && range_ly < VISIBLE_CELLS * bands.at(-1)!.cell_size_ly) this.#once('sky', () => this.#loadSky());
+    if (online && range_ly < VISIBLE_CELLS * bands.at(-1)!.cell_size_ly)
+      this.#once('sky', () => this.#loadSky(SKY_MAGS.slice(this.system.position_ly.length() < CROWDED_LY ? 1 : 0)));
     if (range_ly < LEAVING_LY && (online || this.hasSky)) return;
     for (const { band, cell_size_ly } of bands) {
       if (range_ly < VISIBLE_CELLS * cell_size_ly) this.#once(band, () => this.#loadBand(band, cell_size_ly));
@@ -73,7 +76,7 @@ export class Neighbourhood {
       .finally(() => this.#loading--);
   }
 
-  async #loadSky([to_mag, ...brighter] = SKY_MAGS): Promise<void> {
+  async #loadSky([to_mag, ...brighter]: number[]): Promise<void> {
     const asked = { from: this.system.record.address, to_mag };
     let sky: { stars: SkyStar[] };
     try {

@@ -44,7 +44,13 @@ export function sightsInSystem({ eye, lens, scenery }: Viewer): Sight[] {
     if (eye.aloft === 0 && !scenery.bodies.has(orb)) continue;
     if (orb.body && orb.body.orbit.a_m > 12 * eye.range_m && radius_px < 1 && orb !== eye.anchor) continue;
     const kind = orb === eye.anchor || isAfar ? 'focus' : (orb.body?.kind ?? 'star');
-    sights.push({ target: orb, name: isAfar ? system.record.name : orb.name, kind, radius_px: orb.star && !isAfar ? Math.max(radius_px, GLARE_PX) : radius_px, ...pixel });
+    sights.push({
+      target: orb,
+      name: isAfar ? system.record.name : orb.name,
+      kind,
+      radius_px: orb.star && !isAfar ? Math.max(radius_px, GLARE_PX) : radius_px,
+      ...pixel,
+    });
   }
   return sights.sort((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));
 }

@@ -1,0 +1,39 @@
+// Usage: node screenshots.mjs [NAME]...
+// Remakes the viewer's pictures in docs/images, by default all, with the page that the program serves.
+import { fileURLToPath } from 'node:url';
+import { goTo, openPage, picture, settle, startBrowser, startServer, until } from './test/browser.mjs';
+
+const SOL = 'g:milky-way/s:SOL';
+const WIDE = { width: 1440, height: 810 };
+const SMALL = { width: 960, height: 540 };
+
+/** A shot has the page's controls unless it is bare. */
+const SHOTS = {
+  galaxy: { place: `${SOL}/b:2&height_m=8.6e20&time_s=0`, size: WIDE },
+  stars: { place: `${SOL}&height_m=3.8e17&time_s=0`, size: SMALL },
+  system: { place: `${SOL}&time_s=0`, size: SMALL },
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHOTS);
+for (const name of names) {
+  if (!Object.hasOwn(SHOTS, name)) throw new Error(`'${name}' is not one of ${Object.keys(SHOTS).join(', ')}`);
+}
+
+const server = await startServer();
+const browser = await startBrowser();
+try {
+  const page = await openPage(browser, server.url, { viewport: WIDE });
+  await settle(page);
+  for (const name of names) {
+    const { place, size, bare } = SHOTS[name];
+    const path = fileURLToPath(new URL(`../../docs/images/viewer-${name}.jpg`, import.meta.url));
+    await page.setViewportSize(size);
+    await goTo(page, `${place}&rate=0`);
+    if (name === 'stars') await until(page, () => window.viewer.scenery.named.length > 6);
+    await picture(page, { path, bare, quality: 88 });
+    if (page.problems.length > 0) throw new Error(page.problems.join('\n'));
+    console.log(path);
+  }
+} finally {
+  await Promise.all([browser.close(), server.stop()]);
+}
