@@ -7,6 +7,9 @@
 
 namespace orrery {
 
+// How fast air cools with height, in the standard atmosphere.
+inline constexpr double kLapseKPerM = 0.0065;
+
 struct Grammar {
   double radius_m = 0;
   double gravity_m_s2 = 0;

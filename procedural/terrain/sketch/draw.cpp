@@ -35,7 +35,7 @@ CoverRules cover_rules(const GroundFacts& facts, const Grammar& grammar) {
   rules.rain = narrow(grammar.rain * math::mix(0.45, 1, math::smoothstep(0, 0.5, facts.sea_share)));
   rules.life = narrow(math::clamp(facts.life, 0, 1));
   rules.warmth = narrow(math::clamp((facts.temperature_k + kEquatorAboveMeanK - kFreezingK) / 30, -2, 4));
-  rules.chill_per_m = narrow(0.0065 / 30 / math::max(grammar.height_m(1), 1e-3));
+  rules.chill_per_m = narrow(kLapseKPerM / 30 / math::max(grammar.height_m(1), 1e-3));
   rules.freshness = narrow(math::mix(1, 0.4, math::smoothstep(0, 0.3, grammar.air)));
   rules.old_crust = narrow(0.2 * grammar[Trait::craters] * (1 - grammar[Trait::lumpiness]));
   rules.frost = narrow(grammar.icy * math::mix(0.6, 0.25, grammar.air));

@@ -46,7 +46,7 @@ Ice draw_ice(const Sketch& sketch, Seed seed) {
   ice.has_caps = caps > 0;
   ice.frost_line = narrow(math::square(1 - caps) - 0.3 * math::smoothstep(0.9, 1, caps));
   // Air cools by 6.5 K a kilometre on Earth, whose poles are about 45 K colder than its equator.
-  ice.cold_per_m = narrow(math::square(grammar.air) * 0.0065 / 52 / math::max(grammar.height_m(1), 1e-3));
+  ice.cold_per_m = narrow(math::square(grammar.air) * kLapseKPerM / 52 / math::max(grammar.height_m(1), 1e-3));
   ice.weather = narrow(math::clamp(caps * 14, 0.25, 1));
   ice.sheet_m = narrow(0.7 * grammar.reach_m(Band::ice));
   ice.cracks = draw_cracks(sketch, Stream(seed.child("cracks")));

@@ -1,0 +1,74 @@
+// What a universe is made from. One that is accepted must also generate.
+#include "formats/catalog_file.h"
+#include "formats/document_file.h"
+#include "formats/place_list.h"
+#include "formats/text_file.h"
+#include "procedural/document/document.h"
+#include "procedural/published.h"
+#include "tests/fuzz/promises.h"
+#include "tests/fuzz/targets.h"
+
+namespace orrery::fuzz {
+namespace {
+
+void generate_system(const Universe& universe, const Address& system, bool with_ground) {
+  const Json record = checked_record(universe, system);
+  if (!with_ground) return;
+  for (const Json& body : items_of(record["bodies"])) {
+    if (body["solid"] != Json(true)) continue;
+    const Address address = *parse_address(*body["address"].as_string());
+    if (one_in(2, body.canonical())) EXPECT_TRUE(universe.bytes(address.with_patch({4, 9, 189, 312})));
+  }
+}
+
+void generate_from(UniverseInputs inputs, std::string_view input) {
+  const Result<std::shared_ptr<const Universe>> made = Universe::create(std::move(inputs));
+  if (!accepted(made)) return;
+  const Universe& universe = **made;
+  const bool thorough = one_in(32, input);
+  checked_record(universe, Address());
+  for (const CatalogStar& star : universe.inputs().catalog)
+    generate_system(universe, Address::of_system(SystemId::named(star.id)), false);
+  for (const Json::Member& system : members_of(universe.inputs().document["systems"]))
+    generate_system(universe, Address::of_system(SystemId::named(system.key)), thorough);
+  for (const Json::Member& changed : members_of(universe.inputs().document["overrides"])) {
+    if (const Result<Address> address = parse_address(changed.key)) checked_record(universe, *address);
+  }
+  if (thorough) EXPECT_TRUE(Universe::from_published(universe.published()));
+}
+
+void read_places(std::string_view text) {
+  PlaceReader reader;
+  std::size_t number = 0;
+  for (const std::string_view line : lines_of(text)) {
+    if (!accepted(reader.read(line, ++number))) break;
+  }
+  accepted(reader.finish());
+}
+
+}  // namespace
+
+// Lists of places are tables too.
+void catalog(std::string_view input) {
+  const Result<std::string> text = decode_text(std::string(input));
+  if (!accepted(text)) return;
+  read_places(*text);
+  Result<CatalogFile> file = read_catalog(*text, "stars.csv");
+  if (accepted(file)) generate_from({.catalog = std::move(file->stars)}, input);
+}
+
+void document(std::string_view input) {
+  Result<std::string> text = decode_text(std::string(input));
+  if (!accepted(text)) return;
+  Result<Json> json = read_document(*std::move(text), "universe.json");
+  if (accepted(json)) generate_from({.document = *std::move(json)}, input);
+}
+
+void published(std::string_view input) {
+  Result<Published> read = read_published(input);
+  if (!accepted(read)) return;
+  if (one_in(32, input)) accepted(Universe::from_published(input));
+  generate_from(std::move(read->inputs), input);
+}
+
+}  // namespace orrery::fuzz

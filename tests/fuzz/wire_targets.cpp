@@ -1,0 +1,86 @@
+// What comes over the network: addresses, WebSocket messages both ways, HTTP requests and packed patches.
+
+#include "formats/tiles/tile_name.h"
+#include "protocol/packed.h"
+#include "server/stream/message_reader.h"
+#include "tests/fuzz/promises.h"
+#include "tests/fuzz/targets.h"
+#include "tests/server/fake_browser.h"
+
+namespace orrery::fuzz {
+namespace {
+
+void read_as_the_server(std::string_view text) {
+  const auto read = server::read_client_message(text);
+  if (const auto* refusal = std::get_if<ErrorMessage>(&read)) return expect_clear(refusal->error);
+  const std::string written = write_client_message(std::get<ClientMessage>(read));
+  const auto again = server::read_client_message(written);
+  ASSERT_TRUE(std::holds_alternative<ClientMessage>(again)) << written;
+}
+
+void read_as_a_client(std::string_view bytes) {
+  if (const Result<ServerMessage> read = read_server_message(bytes); accepted(read))
+    EXPECT_TRUE(read_server_message(write_server_message(*read)));
+  if (const Result<Piece> piece = read_piece(bytes); accepted(piece))
+    EXPECT_LE(std::uint64_t{piece->header.offset} + piece->bytes.size(), piece->header.total_bytes);
+}
+
+}  // namespace
+
+void address(std::string_view input) {
+  accepted(parse_tile_path(input));
+  const Result<Address> parsed = parse_address(input);
+  if (!accepted(parsed)) return;
+  EXPECT_EQ(to_string(*parsed), input);
+  if (!one_in(parsed->kind < AddressKind::patch ? 4 : 32, input)) return;
+  if (parsed->kind != AddressKind::patch)
+    checked_record(*default_universe(), *parsed);
+  else if (const Result<std::string> patch = default_universe()->bytes(*parsed); accepted(patch))
+    EXPECT_EQ(patch->size(), kPatchBytes);
+}
+
+// A conversation, with one message a line.
+void message(std::string_view input) {
+  server::FakeServer server({}, default_universe());
+  server::FakeClient client(server);
+  for (const std::string_view line : lines_of(input)) {
+    read_as_the_server(line);
+    read_as_a_client(line);
+    if (!client.closed) client.send_text(line);
+    server.work(2);
+    client.read(8);
+  }
+  for (const ErrorMessage& refusal : client.all<ErrorMessage>()) expect_clear(refusal.error);
+}
+
+// A line with the target, then one with If-None-Match, then the body of a POST.
+void request(std::string_view input) {
+  std::vector<std::string_view> lines = lines_of(input);
+  lines.resize(3);
+  server::FakeServer server({}, default_universe());
+  server::FakeBrowser browser(server);
+  server::HttpRequest asked;
+  asked.method = lines[2].empty() ? "GET" : "POST";
+  asked.if_none_match = lines[1];
+  asked.body = lines[2];
+  const server::HttpStep step = browser.begin(lines[0], asked);
+  // Searches are read and left waiting, since one takes seconds here.
+  server.work();
+  const auto* at_once = std::get_if<server::HttpReply>(&step);
+  const std::optional<server::HttpReply> reply = at_once != nullptr ? *at_once : browser.responder.take_reply();
+  if (!reply) return;
+  EXPECT_LT(reply->status, 500);
+  for (const std::string_view header : lines_of(reply->headers)) EXPECT_EQ(header.find('\r'), header.size() - 1);
+  if (reply->status >= 400) EXPECT_TRUE(parse_json(reply->body->bytes));
+}
+
+void packed(std::string_view input) {
+  const auto patch = std::make_unique<Patch>();
+  if (!accepted(unpack_patch(input, *patch))) return;
+  const auto again = std::make_unique<Patch>();
+  ASSERT_FALSE(unpack_patch(pack_patch(*patch), *again));
+  EXPECT_EQ(pack_patch(*again), pack_patch(*patch));
+  EXPECT_EQ(again->elevation_m, patch->elevation_m);
+}
+
+}  // namespace orrery::fuzz
