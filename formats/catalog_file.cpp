@@ -17,7 +17,7 @@ class CatalogReader {
  public:
   CatalogReader(CatalogHeader header, std::size_t expected_rows) : header_(std::move(header)), reader_(header_) {
     file_.stars.reserve(expected_rows);
-    rows_by_id_.reserve(expected_rows);
+    rows_.reserve(expected_rows);
   }
 
   Result<CatalogFile> read() {
@@ -27,8 +27,8 @@ class CatalogReader {
       if (!row) return row.error();
       if (Failure failure = add(*row)) return *failure;
     }
-    if (rows_by_id_.empty())
-      return Error{ErrorCode::bad_message, "line " + header_line + ": no star follows the header"};
+    if (rows_.empty()) return Error{ErrorCode::bad_message, "line " + header_line + ": no star follows the header"};
+    if (Failure failure = sort_rows()) return *failure;
     if (Failure failure = settle_shared_numbers()) return *failure;
     join_companions();
     if (skipped_ > 0) {
@@ -42,6 +42,10 @@ class CatalogReader {
   struct Place {
     std::size_t line;
     std::size_t star;
+  };
+  struct Row {
+    std::string own_id;
+    Place place;
   };
   struct Companion {
     Place place;
@@ -58,11 +62,8 @@ class CatalogReader {
     if (row.use == CatalogRow::Use::header) return std::nullopt;
     const bool kept = row.use == CatalogRow::Use::star;
     const Place place = {header_.rows.line(), kept ? file_.stars.size() : kSkipped};
-    const auto [earlier, added] = rows_by_id_.emplace(row.own_id, place);
-    if (!added)
-      return duplicate(header_.has(Column::id) ? Column::id : Column::hip, row.own_id, place.line,
-                       earlier->second.line);
-    if (rows_by_id_.size() > kMaxCatalogStars) {
+    rows_.push_back({row.own_id, place});
+    if (rows_.size() > kMaxCatalogStars) {
       return Error{ErrorCode::too_large, "line " + std::to_string(place.line) + ": a catalog has at most " +
                                              std::to_string(kMaxCatalogStars) + " rows"};
     }
@@ -73,6 +74,20 @@ class CatalogReader {
     if (row.star.id != row.own_id) numbered_lines_.push_back(place);
     file_.stars.push_back(std::move(row.star));
     return std::nullopt;
+  }
+
+  // Shorter ids first, so that a file of numbered rows is in order already.
+  static bool id_before(std::string_view a, std::string_view b) {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  }
+
+  Failure sort_rows() {
+    if (!std::ranges::is_sorted(rows_, id_before, &Row::own_id))
+      std::ranges::stable_sort(rows_, id_before, &Row::own_id);
+    const auto repeat = std::ranges::adjacent_find(rows_, {}, &Row::own_id);
+    if (repeat == rows_.end()) return std::nullopt;
+    return duplicate(header_.has(Column::id) ? Column::id : Column::hip, repeat->own_id, repeat[1].place.line,
+                     repeat->place.line);
   }
 
   // Hipparcos saw some pairs as one star. The primary then keeps the number, and any other repeat is an error.
@@ -96,8 +111,9 @@ class CatalogReader {
   }
 
   CatalogStar* star_known_as(const std::string& own_id) {
-    const auto found = rows_by_id_.find(own_id);
-    return found == rows_by_id_.end() || found->second.star == kSkipped ? nullptr : &file_.stars[found->second.star];
+    const auto found = std::ranges::lower_bound(rows_, own_id, id_before, &Row::own_id);
+    if (found == rows_.end() || found->own_id != own_id || found->place.star == kSkipped) return nullptr;
+    return &file_.stars[found->place.star];
   }
 
   // A group is named after its primary. Companions whose primary is missing still share one.
@@ -115,7 +131,7 @@ class CatalogReader {
   CatalogHeader header_;
   CatalogRowReader reader_;
   CatalogFile file_;
-  boost::unordered_flat_map<std::string, Place> rows_by_id_;
+  std::vector<Row> rows_;
   std::vector<Companion> companions_;
   std::vector<Place> numbered_lines_;  // Of the stars whose id is not the file's own.
   std::size_t skipped_ = 0;

@@ -34,6 +34,12 @@ std::optional<std::string> complaint_about(const CatalogStar& star) {
   return std::nullopt;
 }
 
+// A large catalog outgrows the CPU's caches, and its stars are moved in no order.
+constexpr int kStarsAhead = 8;
+void prefetch(const CatalogStar& star) {
+  for (std::size_t at = 0; at < sizeof star; at += 64) __builtin_prefetch(reinterpret_cast<const char*>(&star) + at);
+}
+
 // Stars are large, so small keys are sorted, and each star is then moved once, along the cycles of the order.
 void sort_by_id(std::vector<CatalogStar>& stars) {
   struct Key {
@@ -53,8 +59,12 @@ void sort_by_id(std::vector<CatalogStar>& stars) {
     if (keys[start].index == start) continue;
     CatalogStar first = std::move(stars[start]);
     std::size_t hole = start;
-    for (; keys[hole].index != start; hole = std::exchange(keys[hole].index, hole))
+    std::size_t ahead = start;
+    for (int step = 0; step < kStarsAhead; ++step) ahead = keys[ahead].index;
+    for (; keys[hole].index != start; hole = std::exchange(keys[hole].index, hole)) {
+      prefetch(stars[ahead = keys[ahead].index]);
       stars[hole] = std::move(stars[keys[hole].index]);
+    }
     keys[hole].index = hole;
     stars[hole] = std::move(first);
   }
@@ -85,6 +95,7 @@ std::optional<double> last_complete_value(std::vector<double> values, Expected e
   std::optional<double> best;
   std::int64_t best_lead = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
+    if (i + 1 < values.size() && values[i + 1] == values[i]) continue;
     const auto half = static_cast<std::int64_t>(math::min(expected_count(values[i]) / 2, 1e15));
     const std::int64_t lead = static_cast<std::int64_t>(i + 1) - half;
     if (lead > best_lead) best = values[i];
@@ -111,6 +122,7 @@ Failure make_canonical(std::vector<CatalogStar>& stars) {
 
 std::vector<Components> group_into_systems(std::span<const CatalogStar> stars) {
   std::vector<Components> systems;
+  systems.reserve(stars.size());
   std::vector<std::uint32_t> grouped;
   for (std::uint32_t i = 0; i < stars.size(); ++i) {
     if (stars[i].group.empty()) {
@@ -124,6 +136,7 @@ std::vector<Components> group_into_systems(std::span<const CatalogStar> stars) {
 
   // Looking only at a group's first few systems keeps a group of a million stars linear.
   constexpr std::size_t kSystemsTried = 16;
+  const auto lone_stars = static_cast<std::ptrdiff_t>(systems.size());
   std::size_t group_start = systems.size();
   for (const std::uint32_t index : grouped) {
     if (group_start < systems.size() && stars[systems[group_start].front()].group != stars[index].group)
@@ -139,8 +152,9 @@ std::vector<Components> group_into_systems(std::span<const CatalogStar> stars) {
       systems.push_back({index});
     }
   }
-  std::stable_sort(systems.begin(), systems.end(),
-                   [](const Components& a, const Components& b) { return a[0] < b[0]; });
+  const auto by_primary = [](const Components& a, const Components& b) { return a[0] < b[0]; };
+  std::stable_sort(systems.begin() + lone_stars, systems.end(), by_primary);
+  std::inplace_merge(systems.begin(), systems.begin() + lone_stars, systems.end(), by_primary);
   return systems;
 }
 
@@ -155,14 +169,16 @@ const std::string& display_name(const CatalogStar& star) {
 }
 
 Completeness estimate_completeness(std::span<const CatalogStar> stars) {
+  const auto real_stars_within = [](double pc) { return kRealStarsPerPc3 * 4 / 3 * math::kPi * math::cube(pc); };
   std::vector<double> distances_pc;
   std::vector<double> mags;
   for (const CatalogStar& star : stars) {
-    distances_pc.push_back(star.distance_pc);
+    // Most stars lie so far out that even the whole catalog would be under half of the real count.
+    if (real_stars_within(star.distance_pc) / 2 < static_cast<double>(stars.size()))
+      distances_pc.push_back(star.distance_pc);
     if (star.mag) mags.push_back(*star.mag);
   }
-  const std::optional<double> distance_pc = last_complete_value(
-      std::move(distances_pc), [](double pc) { return kRealStarsPerPc3 * 4 / 3 * math::kPi * math::cube(pc); });
+  const std::optional<double> distance_pc = last_complete_value(std::move(distances_pc), real_stars_within);
   // Counts triple with each magnitude near the sixth, and grow more slowly past it as the disc runs out.
   const std::optional<double> mag = last_complete_value(std::move(mags), [](double to_mag) {
     const double past = to_mag - 6;
