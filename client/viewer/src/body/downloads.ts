@@ -1,7 +1,7 @@
 // Keeps a limited number of requests open for what is needed now, and cancels the rest.
 
 /** Enough to keep a server and local workers busy; more would only be cancelled when the camera moves. */
-const MAX_OPEN = 128;
+export const MAX_OPEN = 128;
 const RETRY_MS = 1000;
 
 export interface Need {
