@@ -32,7 +32,14 @@ export class Flight {
     camera.quaternion.setFromRotationMatrix(new Matrix4().lookAt(new Vector3(), ahead.addScaledVector(up, -dip), up));
     const position_m = up.clone().multiplyScalar(ground_m + height_m);
     const { sight, height_px } = this;
-    sight.update({ position_m, orientation: new Quaternion(), camera, lights: [], height_px, clock_s: (this.#clock_s += elapsed_s) });
+    sight.update({
+      position_m,
+      orientation: new Quaternion(),
+      camera,
+      lights: [],
+      height_px,
+      clock_s: (this.#clock_s += elapsed_s),
+    });
     this.ranges = levelRanges(this.ground, sight.up, height_m, sight.focal_px);
     this.tree.update({ eye_m: sight.eye_m, sides: sight.sides, ranges: this.ranges }, sight.elapsed_s);
     this.tree.evict();
@@ -44,7 +51,7 @@ export class Flight {
 
   /** Gives the number of times that it had to ask and wait. */
   async settle(toward: Triple, height_m: number): Promise<number> {
-    for (let rounds = 0; ; ) {
+    for (let rounds = 0; ;) {
       this.step(toward, height_m, 1);
       if (this.tree.missing.length === 0 && !this.tree.blending) return rounds;
       rounds++;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Line3, Vector3 } from 'three';
-import { patchDirection } from '../../src/body/ground/cube_sphere.js';
+import { ellipsoidRadius_m, patchDirection } from '../../src/body/ground/cube_sphere.js';
 import { CELLS, SIDE } from '../../src/body/ground/patch_grid.js';
 import { buildPatchMesh } from '../../src/body/ground/patch_mesh.js';
 import type { PatchNode } from '../../src/body/ground/patch_node.js';
@@ -18,8 +18,13 @@ after(() => server.stop());
 async function flightOver(body: string): Promise<Flight> {
   const ground = (await (await fetch(`${server.url}v1/ground/${body}`)).json()) as GroundRecord;
   let turn: Promise<unknown> = Promise.resolve();
-  const bytesOf = async (address: string) => new Uint8Array(await (await fetch(`${server.url}v1/at/${address}`)).arrayBuffer());
-  return new Flight(body, ground, ({ id, address }) => (turn = turn.then(async () => buildPatchMesh(id, await bytesOf(address), ground))));
+  const bytesOf = async (address: string) =>
+    new Uint8Array(await (await fetch(`${server.url}v1/at/${address}`)).arrayBuffer());
+  return new Flight(
+    body,
+    ground,
+    ({ id, address }) => (turn = turn.then(async () => buildPatchMesh(id, await bytesOf(address), ground))),
+  );
 }
 
 function drawnVertex({ sight, ranges }: Flight, node: PatchNode, x: number, y: number): Vector3 {
@@ -47,6 +52,18 @@ function distanceToSeams_m(flight: Flight, node: PatchNode, point_m: Vector3): n
   return least_m;
 }
 
+/** Patches there are not asked for, so their neighbours need not meet them. */
+function isOverHorizon({ sight, ground }: Flight, point_m: Vector3): boolean {
+  const lowest_m = new Line3(new Vector3(...sight.eye_m), point_m).closestPointToPoint(
+    new Vector3(),
+    true,
+    new Vector3(),
+  );
+  const core_m =
+    ellipsoidRadius_m(ground.radii_m, lowest_m.clone().normalize().toArray()) + (ground.sea_level_m ?? ground.low_m);
+  return lowest_m.length() < core_m;
+}
+
 const PLACES: [name: string, body: string, toward: Triple, height_m: number][] = [
   ['over a corner of the cube', 'g:milky-way/s:SOL/b:2.0', [1, 1, 1], 2000],
   ["at eye height in Earth's mountains", 'g:milky-way/s:SOL/b:2', [0.718, -0.0035, 0.696], 1.7],
@@ -58,18 +75,25 @@ for (const [name, body, toward, height_m] of PLACES) {
     const flight = await flightOver(body);
     await flight.settle(toward, height_m);
     const { tree, sight } = flight;
-    const drawnAt = (node: PatchNode, x: number, y: number) => [...tree.under(patchDirection(node.id, x / CELLS, y / CELLS))].at(-1)!.node;
+    const drawnAt = (node: PatchNode, x: number, y: number) =>
+      [...tree.under(patchDirection(node.id, x / CELLS, y / CELLS))].at(-1)!.node;
     let seams = 0;
     for (const { node } of tree.pieces((node) => node.inView)) {
       // Odd vertices are those that the parent lacks.
       for (const along of [5, 27]) {
-        for (const [x, y, outX, outY] of [[along, 0, 0, -1], [along, CELLS, 0, 1], [0, along, -1, 0], [CELLS, along, 1, 0]]) {
+        for (const [x, y, outX, outY] of [
+          [along, 0, 0, -1],
+          [along, CELLS, 0, 1],
+          [0, along, -1, 0],
+          [CELLS, along, 1, 0],
+        ]) {
           const beyond = drawnAt(node, x + outX / 8, y + outY / 8);
           const isSeam = drawnAt(node, x - outX / 8, y - outY / 8) === node && beyond.id.level < node.id.level;
           if (!isSeam) continue;
           const point_m = drawnVertex(flight, node, x, y);
           const offset_m = point_m.clone().sub(new Vector3(...sight.eye_m));
           if (!beyond.inView || sight.sides.some((side) => offset_m.dot(new Vector3(...side)) < 0)) continue;
+          if (isOverHorizon(flight, point_m)) continue;
           seams++;
           const gap_px = (distanceToSeams_m(flight, beyond, point_m) / offset_m.length()) * sight.focal_px;
           assert.ok(gap_px < 0.05, `${node.address} is ${gap_px} pixels from ${beyond.address}`);
