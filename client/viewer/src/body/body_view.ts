@@ -64,7 +64,8 @@ export class BodyView {
     const ground = this.#ground;
     this.#downloads.need(ground?.update(frame.showLevels ?? false) ?? (this.record.solid ? [this.#groundNeed()] : []));
     this.#globe.object.visible = !ground?.whole;
-    this.#settled = (ground?.settled ?? !this.record.solid) && this.#globe.settled && volume.settled && (this.#air?.settled ?? true);
+    this.#settled =
+      (ground?.settled ?? !this.record.solid) && this.#globe.settled && volume.settled && (this.#air?.settled ?? true);
   }
 
   /** Draws over what the renderer's target holds, and overwrites its depth. Draw the farthest body first. */

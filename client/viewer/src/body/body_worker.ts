@@ -2,13 +2,13 @@
 import { paintWeather } from './air/weather_map.js';
 import { paintGiant } from './giant/giant_map.js';
 import { buildPatchMesh } from './ground/patch_mesh.js';
-import { sowGrass } from './props/grass.js';
+import { sow } from './props/dressing.js';
 import { readProps } from './props/prop_list.js';
 import { paintDetails } from './textures/details.js';
 import { paintFoliage } from './textures/foliage.js';
 import { paintVolume } from './textures/noise.js';
 
-const jobs = { buildPatchMesh, paintDetails, paintFoliage, paintGiant, paintVolume, paintWeather, readProps, sowGrass };
+const jobs = { buildPatchMesh, paintDetails, paintFoliage, paintGiant, paintVolume, paintWeather, readProps, sow };
 export type Jobs = typeof jobs;
 
 onmessage = ({ data: { id, job, args } }: MessageEvent<{ id: number; job: keyof Jobs; args: unknown[] }>) => {

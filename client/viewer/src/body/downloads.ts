@@ -30,7 +30,8 @@ export class Downloads {
   }
 
   #start(): void {
-    while (!this.#resting && this.#open.size < MAX_OPEN && this.#waiting.length > 0) void this.#load(this.#waiting.pop()!);
+    while (!this.#resting && this.#open.size < MAX_OPEN && this.#waiting.length > 0)
+      void this.#load(this.#waiting.pop()!);
   }
 
   async #load({ address, load }: Need): Promise<void> {

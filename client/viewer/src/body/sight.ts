@@ -28,9 +28,12 @@ export class Sight {
     const tall = Math.tan(MathUtils.degToRad(camera.fov / 2));
     const wide = tall * camera.aspect;
     this.focal_px = frame.height_px / 2 / tall;
-    this.sides = [new Vector3(1, 0, -wide), new Vector3(-1, 0, -wide), new Vector3(0, 1, -tall), new Vector3(0, -1, -tall)].map(
-      (side) => side.normalize().applyQuaternion(camera.quaternion).toArray(),
-    );
+    this.sides = [
+      new Vector3(1, 0, -wide),
+      new Vector3(-1, 0, -wide),
+      new Vector3(0, 1, -tall),
+      new Vector3(0, -1, -tall),
+    ].map((side) => side.normalize().applyQuaternion(camera.quaternion).toArray());
     this.elapsed_s = MathUtils.clamp(frame.clock_s - (this.#clock_s ?? frame.clock_s), 0, LONGEST_FRAME_S);
     this.#clock_s = frame.clock_s;
   }

@@ -26,6 +26,8 @@ export class Stage {
     uLightColor: perLight(() => new Color(0)),
     uLightSize: perLight(() => 0),
     uNightLight: { value: new Color() },
+    uAdaptation: { value: 0 },
+    uDuskGain: { value: 1 },
     uCoreRadius: { value: 1 },
   };
   readonly #uniforms: Record<string, IUniform> = { ...this.view };

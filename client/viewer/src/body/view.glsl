@@ -13,10 +13,17 @@ uniform vec3 uLightInBall[MAX_LIGHTS];
 uniform vec3 uLightColor[MAX_LIGHTS];
 uniform float uLightSize[MAX_LIGHTS];
 uniform vec3 uNightLight;
+uniform float uAdaptation;
+uniform float uDuskGain; // How much the lights have been raised for a low star.
 
 float square(float x) { return x * x; }
 
 vec3 linearColor(vec3 srgb) { return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523); }
+
+float lightness(vec3 color) { return dot(color, vec3(0.25, 0.65, 0.1)); }
+
+// The eye adapts to the ground before it, so near by, dark ground is drawn lighter and bright ground darker.
+vec3 adapted(vec3 albedo) { return albedo * pow(0.13 / (lightness(albedo) + 0.005), uAdaptation); }
 
 vec3 directionInBall(vec3 direction) { return normalize(direction * (uRadii.x / uRadii)); }
 

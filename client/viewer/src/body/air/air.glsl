@@ -7,6 +7,7 @@ uniform vec3 uHazeForward;
 uniform vec2 uScaleHeights;
 uniform float uAirTop;
 uniform float uAirGlow;
+uniform float uAirVeil; // The share of the air that is drawn before the ground, which all of it would hide.
 
 // The share of each layer that lies above a radius.
 vec2 airAbove(float radius) { return exp(min((1.0 - radius) / uScaleHeights, 1.0)); }
@@ -37,7 +38,7 @@ vec3 diffuseDown(vec2 above, float day) {
 }
 
 // What the air between two distances along a ray adds to the light from behind it, and what share of that it passes.
-void throughAir(vec3 origin, vec3 ray, float from, float to, int steps, out vec3 glow, out vec3 passed) {
+void throughAir(vec3 origin, vec3 ray, float from, float to, int steps, float share, out vec3 glow, out vec3 passed) {
   vec3 gasPhase[MAX_LIGHTS], hazePhase[MAX_LIGHTS];
   for (int n = 0; n < uLights; n++) {
     float turn = dot(ray, uLightInBall[n]);
@@ -58,7 +59,7 @@ void throughAir(vec3 origin, vec3 ray, float from, float to, int steps, out vec3
     vec3 place = origin + ray * (lowest + middle * abs(middle));
     float radius = length(place);
     vec2 above = airAbove(radius);
-    vec2 air = above * (root * abs(root) - start) / uScaleHeights;
+    vec2 air = share * above * (root * abs(root) - start) / uScaleHeights;
     vec3 depth = air.x * uGasDims + air.y * uHazeDims + 1e-4;
     vec3 scatters = air.x * uGasScatters + air.y * uHazeScatters;
     vec3 lit = vec3(0.0);
@@ -73,7 +74,9 @@ void throughAir(vec3 origin, vec3 ray, float from, float to, int steps, out vec3
     glow += passed * lit * (1.0 - kept) / depth;
     passed *= kept;
   }
-  glow *= uAirGlow;
+  // The sky round a low star keeps its colour, where a camera would burn it white.
+  glow *= uAirGlow * pow(uDuskGain, -0.55);
+  glow /= 1.0 + 0.7 * lightness(glow);
 }
 #endif
 
@@ -85,7 +88,7 @@ void airBefore(vec3 place, vec3 offset, int steps, out vec3 glow, out vec3 passe
   vec3 ray = sight / span;
   float along = dot(place, ray);
   float inside = along + sqrt(max(along * along + uAirTop * uAirTop - dot(place, place), 0.0));
-  throughAir(place, ray, -clamp(inside, 0.0, span), 0.0, steps, glow, passed);
+  throughAir(place, ray, -clamp(inside, 0.0, span), 0.0, steps, uAirVeil, glow, passed);
 #else
   glow = vec3(0.0);
   passed = vec3(1.0);

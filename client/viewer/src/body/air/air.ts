@@ -16,8 +16,10 @@ const TOP = 9;
 /** From afar the true limb is under a pixel, so the same air is spread up to this share of the radius. */
 const FAR_SCALE_HEIGHT = 0.0036;
 /** Scattered light is drawn brighter than it is from the ground, as the eye sees it, and fainter from space. */
-const GLOW_FROM_GROUND = 1.6;
-const GLOW_FROM_SPACE = 0.8;
+const GLOW_FROM_GROUND = 1.7;
+const GLOW_FROM_SPACE = 0.85;
+/** Near the ground, no more than this optical depth, straight down, is drawn before it. */
+const VEIL_DEPTH = 0.11;
 
 const vector = () => ({ value: new Vector3() });
 
@@ -32,6 +34,7 @@ export class Air {
     uScaleHeights: { value: new Vector2() },
     uAirTop: { value: 1 },
     uAirGlow: { value: 1 },
+    uAirVeil: { value: 1 },
   };
   readonly #stage: Stage;
   readonly #weather: Painting | undefined;
@@ -70,6 +73,9 @@ export class Air {
     uniforms.uHazeScatters.value.fromArray(haze.scatters);
     uniforms.uHazeDims.value.fromArray(haze.absorbs).add(uniforms.uHazeScatters.value);
     uniforms.uHazeForward.value.fromArray(haze.forward);
+    const veil = Math.min(VEIL_DEPTH / (uniforms.uGasDims.value.y + uniforms.uHazeDims.value.y), 1);
+    // From space, a smoggy world should still look it.
+    uniforms.uAirVeil.value = veil ** mix(1, 0.7, smoothstep(0.01, 0.3, height));
     this.#weather?.need(mapWidthFor(radius_px));
   }
 
@@ -77,7 +83,10 @@ export class Air {
   get depthOverhead(): number {
     const height = Math.max(this.#stage.view.uEye.value.length() - 1, 0);
     const { uScaleHeights, uGasDims, uHazeDims } = this.#uniforms;
-    return uGasDims.value.y * Math.exp(-height / uScaleHeights.value.x) + uHazeDims.value.y * Math.exp(-height / uScaleHeights.value.y);
+    return (
+      uGasDims.value.y * Math.exp(-height / uScaleHeights.value.x) +
+      uHazeDims.value.y * Math.exp(-height / uScaleHeights.value.y)
+    );
   }
 
   #addClouds({ height_m, cover, color }: Clouds): Painting {

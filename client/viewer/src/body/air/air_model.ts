@@ -41,11 +41,16 @@ export function airModelOf(record: BodyRecord, dust: Triple = [0.5, 0.24, 0.11])
   if (!air || air.pressure_pa < THINNEST_PA) return undefined;
   const column = ((air.density_kg_m3 * air.scale_height_m) / EARTH_COLUMN_KG_M2) * (SCATTERING[air.gas] ?? 1);
   // Deep air would hide the ground altogether, so past Earth's it thickens slowly. A giant's clouds are above most of it.
-  const thickness = !record.solid ? 0.2 : column > 1 ? 1 + 0.3 * Math.log(column) : column;
+  const most = !record.solid ? 0.07 : record.liquid === 'lava' ? 0.25 : 1 + 0.12 * Math.log(Math.max(column, 1));
+  const thickness = record.solid ? Math.min(column, most) : most;
   const scaleHeight_m = Math.min(air.scale_height_m, record.radius_m / 80);
   const absorbs = air.gas === 'nitrogen_oxygen' ? times(EARTH_OZONE, 0.7 * thickness) : CLEAR;
   const gas = { scatters: times(EARTH_SCATTERS, thickness), absorbs, scaleHeight_m };
-  return { gas, haze: hazeOf(record, air.pressure_pa, scaleHeight_m, dust), clouds: cloudsOf(record, air.pressure_pa, scaleHeight_m) };
+  return {
+    gas,
+    haze: hazeOf(record, air.pressure_pa, scaleHeight_m, dust),
+    clouds: cloudsOf(record, air.pressure_pa, scaleHeight_m),
+  };
 }
 
 function hazeOf(record: BodyRecord, pressure_pa: number, gasHeight_m: number, dust: Triple): AirModel['haze'] {
@@ -60,15 +65,24 @@ function hazeOf(record: BodyRecord, pressure_pa: number, gasHeight_m: number, du
   if (pressure_pa < 100) return haze(0.012, [0.35, 0.6, 1], CLEAR, 1, [0.6, 0.6, 0.6]);
   // The sulphurous murk under Venus's clouds.
   if (isOvercast(record, pressure_pa)) return haze(1.6, [1, 0.85, 0.5], [0.02, 0.14, 0.55], 1, [0.4, 0.4, 0.4]);
+  // Ash, which dulls the sky over lava.
+  if (record.liquid === 'lava') return haze(0.3, [0.62, 0.3, 0.16], [0.5, 0.75, 0.95], 0.8, [0.55, 0.55, 0.55]);
   // The orange smog of Titan.
   if (record.temperature_k < 170) {
-    return haze(smoothstep(0, 1e5, pressure_pa) + 0.02, [1, 0.62, 0.2], [0.04, 0.3, 0.95], 1.5, [0.5, 0.5, 0.5]);
+    return haze(
+      0.6 * smoothstep(0, 1e5, pressure_pa) + 0.02,
+      [1, 0.52, 0.14],
+      [0.03, 0.36, 1.05],
+      0.8,
+      [0.55, 0.55, 0.55],
+    );
   }
   // Mist, which keeps low.
-  if (record.liquid === 'water') return haze(0.035 * clamp(pressure_pa / 1e5, 0.1, 2), [0.9, 0.95, 1], CLEAR, 0.2, [0.74, 0.74, 0.74]);
+  if (record.liquid === 'water')
+    return haze(0.025 * clamp(pressure_pa / 1e5, 0.1, 1.2), [0.9, 0.95, 1], CLEAR, 0.2, [0.74, 0.74, 0.74]);
   // Dust, which throws blue light forward, as at sunset on Mars.
-  const [r, g, b] = dust.map((part) => (part / Math.max(...dust, 0.01)) ** 0.55);
-  return haze(0.24, [r, g, b], times([1.1 - r, 1.1 - g, 1.1 - b], 0.35), 1, [0.45, 0.58, 0.74]);
+  const [r, g, b] = dust.map((part) => (part / Math.max(...dust, 0.01)) ** 0.5);
+  return haze(0.2, [r, 0.92 * g, b], times([1.1 - r, 1.2 - g, 1.1 - b], 0.35), 1, [0.48, 0.57, 0.7]);
 }
 
 function isOvercast(record: BodyRecord, pressure_pa: number): boolean {
@@ -79,5 +93,5 @@ function cloudsOf(record: BodyRecord, pressure_pa: number, gasHeight_m: number):
   if (!record.solid) return undefined;
   if (isOvercast(record, pressure_pa)) return { height_m: 4.5 * gasHeight_m, cover: 1, color: [0.8, 0.71, 0.52] };
   if (record.liquid !== 'water' || pressure_pa < 5000) return undefined;
-  return { height_m: 0.75 * gasHeight_m, cover: 0.25 + 0.25 * record.sea_share, color: [0.9, 0.9, 0.9] };
+  return { height_m: 0.75 * gasHeight_m, cover: 0.25 + 0.25 * record.sea_share, color: [0.92, 0.97, 1.05] };
 }

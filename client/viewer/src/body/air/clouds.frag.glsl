@@ -15,7 +15,7 @@ void main() {
 
   // Clouds too small to see still veil the ground, so edges are softer from afar.
   float soft = smoothstep(1e-5, 1e-3, footprint);
-  float opacity = square(smoothstep(-0.04 - 0.1 * soft, 0.1 + 0.14 * soft, thick));
+  float opacity = 1.0 - exp(-square(max(thick + 0.03 + 0.07 * soft, 0.0) / mix(0.1, 0.23, soft)));
   vec3 color = uCloudColor;
   if (uCloudCover == 1.0) {
     opacity = smoothstep(0.0, layer, length(uEye) - uCloudRadius);
@@ -32,7 +32,7 @@ void main() {
   vec3 light = skylightAt(place) * 0.8;
   for (int n = 0; n < uLights; n++) {
     float lit = 0.1 + 0.85 * max(dot(up, uLightInBall[n]), 0.0);
-    lit = above ? lit * mix(0.8, 1.0, body) : (lit + 0.2) * mix(1.0, 0.3, body);
+    lit = above ? lit * mix(0.9, 1.25, body) : (lit + 0.3) * mix(1.0, 0.3, body);
     if (n == 0 && uCloudCover < 1.0) lit *= clamp(1.0 + slope * mix(5.0, 1.5, soft), 0.5, 1.5);
     lit += 0.8 * (1.0 - body) * pow(max(dot(ray, uLightInBall[n]), 0.0), 12.0);
     light += starlightAt(place, n) * lit * underRings(place, n, footprint);

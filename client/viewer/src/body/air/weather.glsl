@@ -17,7 +17,7 @@ float cloudiness(vec3 up, float footprint) {
   float blur = log2(footprint * float(textureSize(uWeather, 0).y) / PI);
   float fronts = textureLod(uWeather, mapPlace(up), blur).r;
   vec3 turned = up * mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
-  return fronts - 0.9 + 0.72 * uCloudCover + 0.3 * billows(turned, 5.3, footprint) + 0.36 * billows(up, 31.0, footprint) +
+  return fronts - 0.9 + 0.72 * uCloudCover + 0.34 * billows(turned, 6.3, 0.6 * footprint) + 0.4 * billows(up, 31.0, 0.6 * footprint) +
          0.3 * billows(turned, 173.0, footprint);
 }
 #endif
@@ -29,7 +29,7 @@ float underClouds(vec3 place, float footprint) {
   float along = dot(place, uLightInBall[0]);
   float gap = square(uCloudRadius) - dot(place, place);
   vec3 up = normalize(place + uLightInBall[0] * (sqrt(along * along + max(gap, 0.0)) - along));
-  return 1.0 - 0.72 * smoothstep(0.0, 0.2, cloudiness(up, max(footprint, 5e-5))) * smoothstep(0.0, 1e-4, gap);
+  return 1.0 - 0.6 * smoothstep(0.0, 0.2, cloudiness(up, max(footprint, 5e-5))) * smoothstep(0.0, 1e-4, gap);
 #else
   return 1.0;
 #endif

@@ -16,7 +16,10 @@ export function paintWeather(body: string, width: number): Uint8Array {
     const direction = mapDirection(x, y);
     const [a, b, c] = direction;
     const belts = 0.03 * Math.sin(6 * Math.PI * (y - 0.5));
-    return storms.reduce((sum, storm) => sum + storm(direction), belts + 0.014 * fractal(3 * a + shift, 3 * b, 3 * c, 3, 0.35));
+    return storms.reduce(
+      (sum, storm) => sum + storm(direction),
+      belts + 0.014 * fractal(3 * a + shift, 3 * b, 3 * c, 3, 0.35),
+    );
   });
   const fronts = new Field((x, y) => {
     const [a, b, c] = mapDirection(x, y);
@@ -26,7 +29,8 @@ export function paintWeather(body: string, width: number): Uint8Array {
   const map = new Uint8Array((width * width) / 2);
   for (let at = 0; at < map.length; at++) {
     flow.trace(((at % width) + 0.5) / width, (2 * Math.floor(at / width) + 1) / width);
-    map[at] = 255 * clamp(0.5 + 0.36 * fronts.at(flow.x, flow.y));
+    const wisps = fractal(64 * flow.x, 48 * flow.y, 0, 3, 0.7, 64) * Math.sin(Math.PI * flow.y);
+    map[at] = 255 * clamp(0.5 + 0.3 * fronts.at(flow.x, flow.y) + 0.085 * wisps);
   }
   return map;
 }

@@ -20,18 +20,27 @@ export interface Bands {
 const rgb = (hex: number): Triple => [hex >> 16, (hex >> 8) & 255, hex & 255];
 const stops = (table: number[]): Bands['stops'] =>
   Array.from({ length: table.length / 2 }, (_, n) => [table[2 * n], rgb(table[2 * n + 1])]);
-const storm = (lat_deg: number, lon_deg: number, radius_deg: number, hex: number): Storm => ({ lat_deg, lon_deg, radius_deg, color: rgb(hex) });
+const storm = (lat_deg: number, lon_deg: number, radius_deg: number, hex: number): Storm => ({
+  lat_deg,
+  lon_deg,
+  radius_deg,
+  color: rgb(hex),
+});
 
 const SOL: Record<string, Bands> = {
   'g:milky-way/s:SOL/b:4': {
     // prettier-ignore
     stops: stops([
       -90, 0x5c5e62, -62, 0x7f7668, -48, 0x9c8a72, -42, 0xb5a892, -37, 0x96785c, -33, 0xc9c0ac, -29, 0xa07e60,
-      -25, 0xd2c9b6, -20, 0xcdc0a8, -17, 0x96603e, -12, 0xb08a68, -8, 0x8f6244, -5, 0xd6cdbb, 0, 0xc9ab80, 5, 0xd9d3c4,
-      8, 0x7a6a62, 11, 0x965a38, 16, 0x854c30, 20, 0xd5cbb6, 23, 0xcfc3ab, 26, 0xa87848, 30, 0xc7bba4, 36, 0x957658,
+      -25, 0xd2c9b6, -20, 0xcdc0a8, -17, 0x9c7252, -12, 0xb08a68, -8, 0x927054, -5, 0xd6cdbb, 0, 0xc9ab80, 5, 0xd9d3c4,
+      8, 0x7a6a62, 11, 0x9a6c4c, 16, 0x8a6046, 20, 0xd5cbb6, 23, 0xcfc3ab, 26, 0xa8845c, 30, 0xc7bba4, 36, 0x957658,
       41, 0xb3a48c, 48, 0x94826c, 62, 0x7d7466, 90, 0x585c62,
     ]),
-    storms: [storm(-21, 20, 5.5, 0xb9643a), storm(-33, 65, 2.2, 0xd0a888), ...[-40, -12, 14, 48, 110, 170].map((lon) => storm(-40, lon, 1.3, 0xe2ded4))],
+    storms: [
+      storm(-21, 20, 5.5, 0xb9643a),
+      storm(-33, 65, 2.2, 0xd0a888),
+      ...[-40, -12, 14, 48, 110, 170].map((lon) => storm(-40, lon, 1.3, 0xe2ded4)),
+    ],
     turbulence: 1,
   },
   'g:milky-way/s:SOL/b:5': {
@@ -50,7 +59,9 @@ const SOL: Record<string, Bands> = {
     turbulence: 0.15,
   },
   'g:milky-way/s:SOL/b:7': {
-    stops: stops([-90, 0x5c88b8, -70, 0x6c9cc8, -58, 0x40689f, -42, 0x5888c0, 0, 0x4c7cbc, 25, 0x6494c8, 50, 0x4874b0, 90, 0x4a70a4]),
+    stops: stops([
+      -90, 0x5c88b8, -70, 0x6c9cc8, -58, 0x40689f, -42, 0x5888c0, 0, 0x4c7cbc, 25, 0x6494c8, 50, 0x4874b0, 90, 0x4a70a4,
+    ]),
     storms: [storm(-20, 0, 6, 0x30508c), storm(-29, 4, 1.6, 0xd0e0f0), storm(27, 70, 1.4, 0xc0d8ec)],
     turbulence: 0.45,
   },

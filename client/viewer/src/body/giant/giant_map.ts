@@ -16,7 +16,7 @@ export function paintGiant(bands: Bands, width: number): Uint8Array {
     const jets = 0.0022 * noise(shift, 26 * y, 0);
     return bands.storms.reduce(
       (sum, storm) => sum + 3 * (storm.radius_deg * (Math.PI / 180)) ** 2 * Math.exp(-0.7 * radiiSquared(storm, x, y)),
-      jets + 0.0011 * churn * fractal(15 * a, 22 * b + shift, 15 * c, 2, 0.4),
+      jets + 0.0009 * churn * fractal(13 * a, 24 * b + shift, 13 * c, 3, 0.42),
     );
   });
   const map = new Uint8ClampedArray(2 * width * width).fill(255);
@@ -27,7 +27,8 @@ export function paintGiant(bands: Bands, width: number): Uint8Array {
       const x = (column + 0.5) / width;
       flow.trace(x, y);
       const from = 3 * Math.min(Math.max(Math.floor(flow.y * PROFILE_SIZE), 0), PROFILE_SIZE - 1);
-      const mottle = 1 + 0.05 * bands.turbulence * noise(64 * flow.x, 90 * flow.y, 0, 64) * Math.sin(Math.PI * y);
+      const mottle =
+        1 + 0.06 * bands.turbulence * fractal(32 * flow.x, 70 * flow.y, 0, 3, 0.8, 32) * Math.sin(Math.PI * y);
       const at = 4 * (row * width + column);
       for (let part = 0; part < 3; part++) map[at + part] = profile[from + part] * mottle;
       for (const storm of storms) {

@@ -25,10 +25,10 @@ void main() {
   vec3 light = skylightAt(place);
   for (int n = 0; n < uLights; n++) {
     // Minnaert's law darkens the limb, as on Jupiter.
-    float lit = pow(max(dot(normal, uLightDirection[n]), 0.0), 1.1) * pow(facing, 0.1);
+    float lit = pow(max(dot(normal, uLightDirection[n]), 0.0), 1.15) * pow(facing, 0.18);
     light += starlightAt(place, n) * lit * underRings(place, n, footprint);
   }
   vec3 glow, passed;
   airBefore(place, ray * span.x * uRadii, 4, glow, passed);
-  gl_FragColor = vec4((0.8 * albedo * light + uEmber * (1.0 - albedo.g)) * passed + glow, 1.0) * inside;
+  gl_FragColor = vec4((0.7 * albedo * light + uEmber * (1.0 - albedo.g)) * passed + glow, 1.0) * inside;
 }

@@ -21,7 +21,7 @@ void main() {
   for (int n = 0; n < uLights; n++) {
     float rise = uLightDirection[n].y;
     // Seen from the dark side, thin rings shine and thick ones do not.
-    float lit = rise * eye.y > 0.0 ? opacity * mix(0.55, 0.95, smoothstep(0.0, 0.4, abs(rise)))
+    float lit = rise * eye.y > 0.0 ? opacity * mix(0.4, 0.58, smoothstep(0.0, 0.4, abs(rise)))
                                    : opacity * (0.05 + 0.6 * ringPasses(ring.a, 0.7));
     float behind = min(dot(inBall, uLightInBall[n]), 0.0);
     float blur = 0.004 + footprint - behind * uLightSize[n];

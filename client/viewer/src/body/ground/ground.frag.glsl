@@ -15,7 +15,7 @@ vec3 levelColor(float level) { return 0.5 + 0.45 * cos(2.0 * PI * (level * 0.17 
 float reflectance(vec3 normal, vec3 toStar, vec3 toEye) {
   float lit = max(dot(normal, toStar), 0.0);
   float dusty = 1.3 * lit / (lit + max(dot(normal, toEye), 0.0) + 0.3);
-  return mix(lit, dusty, mix(0.55, 0.2, uWeathered));
+  return mix(lit, dusty, mix(0.4, 0.15, uWeathered));
 }
 
 void main() {
@@ -52,12 +52,13 @@ void main() {
     stars[n] = vStarlight[n] * underRings(vPlace, n, footprint);
     if (n == 0) stars[n] *= underClouds(vPlace, footprint);
     level += stars[n] * max(dot(up, uLightDirection[n]), 0.0);
-    if (n == 0) stars[n] *= unshadowed(vOffset, normalize(up - relief.x * across - relief.y * along));
+    // Some light gets through leaves.
+    if (n == 0) stars[n] *= mix(unshadowed(vOffset, normalize(up - relief.x * across - relief.y * along)), 1.0, 0.12 * land.plants);
     direct += stars[n] * reflectance(normal, uLightDirection[n], toEye);
   }
   // The sky lights what faces up, and the ground around lights the rest.
   float open = square(0.5 + 0.5 * dot(normal, up)) * (1.0 - clamp(2.0 * site.hollow, 0.0, 0.5));
-  vec3 color = land.albedo * (direct + vSkylight * open + (level + vSkylight) * land.albedo * (1.25 - open));
+  vec3 color = land.albedo * (direct + vSkylight * open * skyLean(normal, up) + (level + vSkylight) * land.albedo * (1.3 - open));
 
 #ifdef SEA
   if (dry < 1.0) {
@@ -68,7 +69,7 @@ void main() {
   }
 #endif
 #ifdef LAVA
-  color += land.albedo * vec3(1.6, 0.3, 0.03) / (1.0 + max(site.height, 0.0) / 15.0);
+  color += land.albedo * vec3(1.6, 0.22, 0.02) * (1.15 - dot(normal, up)) * 3.0 / (1.0 + max(site.height, 0.0) / 15.0);
   if (dry < 1.0) color = mix(lavaAt(site, vSkylight + level), color, dry);
 #endif
   color = color * vPassed + vGlow;

@@ -37,7 +37,8 @@ export class Ground {
     readonly sight: Sight,
     readonly source: ContentSource,
   ) {
-    if (record.sea_level_m === null) stage.view.uCoreRadius.value = 1 + (CORE_SHARE * record.low_m) / stage.record.radius_m;
+    if (record.sea_level_m === null)
+      stage.view.uCoreRadius.value = 1 + (CORE_SHARE * record.low_m) / stage.record.radius_m;
     stage.share(paletteUniforms(stage.record, record));
     this.#tree = new PatchTree(stage.record.address, record);
     this.#shadows = new Shadows(stage);
@@ -101,7 +102,8 @@ export class Ground {
       [upward.clone().negate().toArray(), rise_m],
       [toStar.toArray(), 2 * reach_m],
     ] as const;
-    const inColumn = (_: PatchNode, box: PatchBox) => bounds.every(([along, half_m]) => box.reach_m(center, along) > -half_m);
+    const inColumn = (_: PatchNode, box: PatchBox) =>
+      bounds.every(([along, half_m]) => box.reach_m(center, along) > -half_m);
     const finestLevel = Math.max(Math.log2((2 * this.stage.record.radius_m) / (CASTER_SHARE * reach_m)), 0);
     const props = reach_m < PROP_SHADOW_REACH_M ? this.#props.objectsFor('casting') : [];
     return [...props, ...this.#painter.objectsFor(this.#tree.pieces(inColumn, finestLevel), 'casting')];

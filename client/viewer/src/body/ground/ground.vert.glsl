@@ -28,7 +28,7 @@ void main() {
     float along = dot(place, ray);
     vec3 passed;
     float far = sqrt(max(along * along + square(uAirTop) - dot(place, place), 0.0)) - along;
-    throughAir(place, ray, 0.0, max(far, 0.0), 3, vMirror, passed);
+    throughAir(place, ray, 0.0, max(far, 0.0), 3, 1.0, vMirror, passed);
   }
 #endif
 }

@@ -19,6 +19,7 @@ struct Land {
   vec3 albedo;
   vec2 slope; // Of the detail, on the plane.
   float rough; // How much of the grain's slope shows.
+  float plants;
 };
 
 // Makes a share patchy without changing none, all or its mean.
@@ -38,11 +39,11 @@ Land landAt(Site site) {
   float speckle = 0.7 * site.grain.z + 0.5 * broad.z + 0.4 * fine.z;
 
   // Soil, plants and snow slide off what is steep and gather in hollows.
-  float cliff = smoothstep(0.5, 0.95, site.steep + 0.22 * noise + 0.12 * speckle - 0.6 * site.hollow);
+  float cliff = smoothstep(0.55, 0.95, site.steep + 0.22 * noise + 0.2 * speckle - 0.6 * site.hollow) * shows(900.0, site);
   float rock = max(patchy(site.soils.w, 0.2 * noise), cliff * mix(0.5, 0.9, uWeathered));
   float sand = patchy(site.soils.z, -0.15 * noise) * (1.0 - cliff);
   float plants = patchy(site.soils.y, 0.3 * noise + 0.22 * speckle + site.hollow) * (1.0 - 0.9 * cliff);
-  float snow = smoothstep(0.36, 0.56, patchy(site.tones.w, 0.16 * noise + 0.12 * speckle + 1.2 * site.hollow) - 0.5 * square(cliff));
+  float snow = smoothstep(0.36, 0.56, patchy(site.tones.w, 0.2 * noise + 0.24 * speckle + 1.2 * site.hollow) - 0.5 * square(cliff));
   float ice = mix(patchy(site.tones.w, 0.08 * noise), snow, uSnowy);
   float wet = site.soils.x;
 #ifdef SEA
@@ -58,13 +59,13 @@ Land landAt(Site site) {
   color = mix(color, uDark, site.tones.y);
   color = mix(color, uRock, rock);
   color = mix(color, uBright, patchy(site.tones.x, 0.15 * speckle));
-  vec3 green = uBiota * (1.0 + vec3(0.3, 0.14, 0.08) * (site.grain.w - broad.w));
+  vec3 green = uBiota * (1.0 + vec3(0.42, 0.2, 0.08) * (site.grain.w - broad.w)) * vec3(1.08, 1.0, 0.92);
 
   // Each kind of ground adds its slopes and its shade.
   float bare = (1.0 - plants) * (1.0 - ice * uSnowy);
   float loose = max(smoothstep(0.35, 0.8, sand) * bare, 0.6 * ice * uSnowy) * uWeathered;
   float craggy = max(cliff, 0.5 * smoothstep(0.4, 0.9, rock + 0.4 * noise)) * bare * mix(0.45, 1.0, uWeathered);
-  vec3 detail = (broad.xyz * vec3(0.1, 0.1, 0.08) + fine.xyz * vec3(0.16, 0.16, 0.14)) * (1.0 - 0.7 * loose);
+  vec3 detail = (broad.xyz * vec3(0.1, 0.1, 0.1) + fine.xyz * vec3(0.2, 0.2, 0.18)) * (1.0 - 0.7 * loose);
   if (craggy * shows(8.0, site) > 0.01) {
     vec4 crags = laid(CRAGS, site.plane, vec2(29.0, -17.0)) + laid(CRAGS, site.plane, vec2(211.0, 307.0));
     detail += crags.xyz * vec3(0.7, 0.7, 0.5) * craggy * shows(8.0, site);
@@ -74,7 +75,7 @@ Land landAt(Site site) {
     detail += pits.xyz * vec3(0.9, 0.9, 0.3) * near * (1.0 - uWeathered);
   }
   if (shows(0.4, site) > 0.0) {
-    float stony = bare * (1.0 - loose) * clamp(0.65 + 1.2 * noise, 0.15, 1.0) * shows(0.4, site);
+    float stony = bare * (1.0 - loose) * clamp(0.75 + 1.2 * noise, 0.35, 1.0) * shows(0.4, site);
     vec4 stones = laid(GRAVEL, site.plane, vec2(503.0, 389.0)) + laid(GRAVEL, site.plane, vec2(-1709.0, 1103.0));
     detail += stones.xyz * vec3(0.7, 0.7, 0.55) * stony;
     color = mix(color, uRock, 0.45 * stony * min(stones.w, 1.0));
@@ -96,7 +97,9 @@ Land landAt(Site site) {
   color = mix(color, uIce, ice);
 
   float clean = 1.0 - 0.85 * max(ice * uSnowy, 0.6 * loose);
-  float shade = detail.z + clean * (mix(0.1, 0.2, max(plants, cliff)) * site.grain.z - 0.9 * clamp(site.hollow, -0.15, 0.3));
-  float rough = (0.03 + 0.22 * min(site.steep, 1.0) + 0.1 * wood * shows(200.0, site)) * mix(0.5, 1.0, clean);
-  return Land(linearColor(color) * max(1.0 + shade, 0.15), detail.xy, rough);
+  float shade = detail.z + clean * (mix(0.12, 0.3, max(plants, cliff)) * site.grain.z - 0.9 * clamp(site.hollow, -0.15, 0.3));
+  float rough = (0.04 + 0.4 * min(site.steep, 1.0) * mix(0.4, 1.0, shows(900.0, site)) + 0.1 * wood * shows(200.0, site)) * mix(0.5, 1.0, clean);
+  vec3 albedo = linearColor(color);
+  albedo = mix(adapted(albedo), albedo, 0.8 * ice * uSnowy);
+  return Land(albedo * max(1.0 + shade, 0.15), detail.xy, rough, plants);
 }

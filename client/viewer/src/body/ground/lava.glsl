@@ -11,7 +11,7 @@ vec3 lavaAt(Site site, vec3 light) {
   }
   float heat = clamp(open * (0.62 + 0.16 * crust) + (0.12 + 0.5 * open) * smoothstep(0.16, 0.0, abs(veins)), 0.0, 1.2);
   // As it cools, its light goes from yellow through red to nothing.
-  vec3 glow = vec3(2.6, 0.75, 0.12) * pow(vec3(heat), vec3(3.0, 5.5, 9.0));
+  vec3 glow = vec3(2.6, 0.7, 0.1) * pow(vec3(heat), vec3(3.0, 4.6, 7.0));
   return glow + linearColor(uDark) * 0.6 * max(1.0 + 0.6 * crust, 0.2) * light;
 }
 #endif

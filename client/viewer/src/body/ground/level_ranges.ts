@@ -25,7 +25,8 @@ export function levelRanges(ground: GroundRecord, up: Triple, height_m: number, 
   const ranges: LevelRange[] = [];
   let finerEnd_m = 0;
   for (let level = ground.full_detail_level; level >= 1; level--) {
-    const width_m = ((2 * Math.max(...ground.radii_m)) / 2 ** level) * shrink ** Math.min(Math.max(level - 3, 0) / 3, 1);
+    const width_m =
+      ((2 * Math.max(...ground.radii_m)) / 2 ** level) * shrink ** Math.min(Math.max(level - 3, 0) / 3, 1);
     const foreshortening = Math.min(Math.max(Math.cbrt((1.5 * height_m) / (widths * width_m)), GRAZING_SHARE), 1);
     const end_m = width_m * Math.max(widths * foreshortening, LEAST_RANGE);
     // A child reaches past its own range by its diagonal, and must find this level unblended there.

@@ -11,7 +11,10 @@ export function srgbOf(hex: string): Triple {
 /** The uniforms of land.glsl and sea.glsl. */
 export function paletteUniforms(record: BodyRecord, { palette }: GroundRecord): Record<string, IUniform> {
   const weathered = smoothstep(20, 500, record.air?.pressure_pa ?? 0);
-  const tints = Object.entries(palette).map(([tint, hex]) => [`u${tint[0].toUpperCase()}${tint.slice(1)}`, { value: srgbOf(hex) }]);
+  const tints = Object.entries(palette).map(([tint, hex]) => [
+    `u${tint[0].toUpperCase()}${tint.slice(1)}`,
+    { value: srgbOf(hex) },
+  ]);
   return {
     ...Object.fromEntries(tints),
     uWeathered: { value: weathered },

@@ -67,7 +67,7 @@ function verticesOf(id: PatchId, heights_m: Float32Array, { radii_m }: Shape) {
 
 // Samples that are kilometres apart miss the steep sides of mountains, so a smooth world's are shaded steeper.
 function exaggeration(spacing_m: number, { radii_m, low_m, high_m }: Shape): number {
-  const most = Math.min(Math.max(radii_m[0] / (high_m - low_m + 1) / 60, 1), 4);
+  const most = Math.min(Math.max(radii_m[0] / (high_m - low_m + 1) / 60, 1), 2.6);
   return most ** Math.min(Math.max(Math.log2(spacing_m / 150) / 6, 0), 1);
 }
 
@@ -95,7 +95,8 @@ function reliefOf(id: PatchId, elevations_m: Float32Array, shape: Shape): Uint16
     const normal: Triple = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
     const up = directionAt(at);
     const tangents = tangentsAt(id.face, up);
-    const around_m = elevations_m[at - 2] + elevations_m[at + 2] + elevations_m[at - 2 * ROW] + elevations_m[at + 2 * ROW];
+    const around_m =
+      elevations_m[at - 2] + elevations_m[at + 2] + elevations_m[at - 2 * ROW] + elevations_m[at + 2 * ROW];
     relief[4 * sample] = halfFloat(-dot(normal, tangents[0]) / dot(normal, up));
     relief[4 * sample + 1] = halfFloat(-dot(normal, tangents[1]) / dot(normal, up));
     relief[4 * sample + 2] = halfFloat(elevations_m[at] - (shape.sea_level_m ?? 0));

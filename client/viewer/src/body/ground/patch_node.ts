@@ -29,7 +29,9 @@ export class PatchNode {
   }
 
   get children(): PatchNode[] {
-    return (this.#children ??= [0, 1, 2, 3].map((quarter) => new PatchNode(this.body, childOf(this.id, quarter), this)));
+    return (this.#children ??= [0, 1, 2, 3].map(
+      (quarter) => new PatchNode(this.body, childOf(this.id, quarter), this),
+    ));
   }
 
   /** Without making any. */

@@ -120,7 +120,7 @@ export class PatchTree {
   /** The patches that are drawn in a direction, from the coarsest, each with the place on it. */
   *under(direction: Triple): Generator<{ node: PatchNode; s: number; t: number }> {
     let { face, s, t } = facePlaceOf(direction);
-    for (let node = this.faces[face]; node?.mesh && node.drawnAt === this.#update; ) {
+    for (let node = this.faces[face]; node?.mesh && node.drawnAt === this.#update;) {
       yield { node, s, t };
       const [right, top] = [s < 0.5 ? 0 : 1, t < 0.5 ? 0 : 1];
       [node, s, t] = [node.knownChildren[right + 2 * top], 2 * s - right, 2 * t - top];

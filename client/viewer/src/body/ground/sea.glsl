@@ -8,10 +8,10 @@ vec3 seaAt(Site site, vec3 up, vec3 toEye, vec3 bed, vec3 light, vec3 stars[MAX_
   float depth = max(-site.height, 0.0);
   vec3 waves = vec3(0.0);
   if (shows(60.0, site) > 0.0) {
-    waves = laid(WAVES, site.plane - vec2(4.0, 0.0) * uClock, vec2(5.0, 2.0)).xyz * 0.5 * shows(60.0, site) +
-            laid(WAVES, site.plane - vec2(2.0, 1.0) * uClock, vec2(43.0, -17.0)).xyz * 0.7 +
+    waves = laid(WAVES, site.plane - vec2(4.0, 0.0) * uClock, vec2(7.0, 3.0)).xyz * 0.3 * shows(60.0, site) +
+            laid(WAVES, site.plane - vec2(2.0, 1.0) * uClock, vec2(43.0, -17.0)).xyz * 0.55 +
             laid(WAVES, site.plane - vec2(1.0, 0.0) * uClock, vec2(283.0, 191.0)).xyz * 0.7;
-    waves *= uSwell * mix(0.4, 1.0, smoothstep(0.0, 4.0, depth));
+    waves *= uSwell * (1.0 + 0.4 * site.grain.w) * mix(0.4, 1.0, smoothstep(0.0, 4.0, depth));
   }
   vec3 normal = normalize(up - waves.x * uPlaneAcross - waves.y * uPlaneAlong);
 
@@ -31,7 +31,8 @@ vec3 seaAt(Site site, vec3 up, vec3 toEye, vec3 bed, vec3 light, vec3 stars[MAX_
     float aligned = max(square(dot(normal, halfway)), 1e-3);
     float facets = exp((1.0 - 1.0 / aligned) / spread) / (spread * aligned * aligned);
     float fresnel = 0.02 + 0.98 * pow(1.0 - max(dot(toEye, halfway), 0.0), 5.0);
-    color += stars[n] * min(facets * fresnel / (4.0 * max(facing, 0.2)), 12.0);
+    float glint = facets * fresnel / (4.0 * max(facing, 0.2));
+    color += stars[n] * glint / (1.0 + 0.6 * glint);
   }
 
   if (depth < 2.0 && shows(6.0, site) > 0.0) {

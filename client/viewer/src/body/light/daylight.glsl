@@ -10,13 +10,16 @@ vec3 starlightAt(vec3 place, int light) {
   return color;
 }
 
+// How much more of the sky's light falls on a slope than on level ground, since the sky is brightest round the star.
+float skyLean(vec3 normal, vec3 up) { return max(1.0 + 0.8 * dot(normal - up, uLightDirection[0]), 0.3); }
+
 // On level ground, from all of the sky but the stars' own discs.
 vec3 skylightAt(vec3 place) {
   vec3 color = uNightLight;
 #ifdef AIR
   float radius = length(place);
   for (int n = 0; n < uLights; n++) {
-    color += uLightColor[n] * uAirGlow * diffuseDown(airAbove(radius), daylight(dot(place, uLightInBall[n]) / radius));
+    color += uLightColor[n] * 1.15 * uAirGlow * diffuseDown(airAbove(radius), daylight(dot(place, uLightInBall[n]) / radius));
   }
 #endif
   return color;

@@ -11,14 +11,20 @@ const FAINTEST_SHARE = 0.01;
 const NIGHT_LIGHT = [0.02, 0.027, 0.045] as const;
 const NIGHT_FROM_SPACE = 0.25;
 /** How much brighter the ground is drawn at dusk than at noon. */
-const DUSK_GAIN = 2.4;
+const DUSK_GAIN = { air: 3, vacuum: 1.4 };
+/** How far the ground's brightness is evened out, from 0 to 1. */
+const ADAPTATION = { near: 0.42, far: 0.15 };
+/** Daylight is drawn this much fainter beside lava, which would outshine it. */
+const LAVA_GAIN = 0.8;
 
 const brightness = ({ color }: Light) => (color.r + color.g + color.b) / 3;
 
 /** Sets the stage's lights. Gives how much it is day at the camera, from 0 to 1. */
 export function setLights(stage: Stage, sight: Sight, lights: readonly Light[]): number {
   const view = stage.view;
-  const used = lights.slice(0, MAX_LIGHTS).filter((light) => brightness(light) > FAINTEST_SHARE * brightness(lights[0]));
+  const used = lights
+    .slice(0, MAX_LIGHTS)
+    .filter((light) => brightness(light) > FAINTEST_SHARE * brightness(lights[0]));
   const total = used.reduce((sum, light) => sum + brightness(light), 0);
   const up = new Vector3(...sight.up);
   let [day, noon] = [0, 0];
@@ -30,7 +36,11 @@ export function setLights(stage: Stage, sight: Sight, lights: readonly Light[]):
     noon += (smoothstep(-0.05, 0.5, direction.dot(up)) * brightness(light)) / total;
   });
   const near = smoothstep(0.03, 0.003, view.uEye.value.length() - 1);
-  const gain = DUSK_GAIN ** (near * (1 - noon));
+  const { air, liquid } = stage.record;
+  const duskGain = mix(DUSK_GAIN.vacuum, DUSK_GAIN.air, smoothstep(20, 500, air?.pressure_pa ?? 0));
+  view.uDuskGain.value = duskGain ** (near * (1 - noon));
+  const gain = view.uDuskGain.value * (liquid === 'lava' ? LAVA_GAIN : 1);
+  view.uAdaptation.value = mix(ADAPTATION.far, ADAPTATION.near, near);
   used.forEach((light, n) => view.uLightColor.value[n].copy(light.color).multiplyScalar(gain));
   view.uLights.value = used.length;
   view.uNightLight.value.setRGB(...NIGHT_LIGHT).multiplyScalar(mix(NIGHT_FROM_SPACE, 1, near));

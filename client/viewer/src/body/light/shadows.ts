@@ -16,7 +16,7 @@ import type { Sight } from '../sight.js';
 import type { Stage } from '../stage.js';
 
 const CASCADES = 4;
-const LEAST_REACH_M = 24;
+const LEAST_REACH_M = 16;
 /** Each map reaches at most this many times as far as the one before. */
 const MOST_GROWTH = 8;
 /** A map is as deep as this many times its reach, each way. */
@@ -55,14 +55,24 @@ export class Shadows {
   constructor(stage: Stage) {
     this.#stage = stage;
     const depthTexture = new DepthTexture(2, 2);
-    Object.assign(depthTexture, { compareFunction: LessEqualCompare, minFilter: LinearFilter, magFilter: LinearFilter });
+    Object.assign(depthTexture, {
+      compareFunction: LessEqualCompare,
+      minFilter: LinearFilter,
+      magFilter: LinearFilter,
+    });
     this.#target = stage.own(new WebGLRenderTarget(2, 2, { depthTexture, format: RedFormat }));
     this.#uniforms.uShadowMap.value = depthTexture;
     stage.share(this.#uniforms);
   }
 
   /** Brings the maps up to date. `height_m` is the camera's over the ground. */
-  draw(renderer: WebGLRenderer, sight: Sight, height_m: number, version: number, castersIn: (cascade: Cascade) => Object3D[]): void {
+  draw(
+    renderer: WebGLRenderer,
+    sight: Sight,
+    height_m: number,
+    version: number,
+    castersIn: (cascade: Cascade) => Object3D[],
+  ): void {
     const size = sight.focal_px > 600 ? 2048 : 1024;
     const wanted = this.#plan(sight, height_m, size, version);
     if (wanted.length > 0 && this.#target.width !== 2 * size) {
@@ -79,7 +89,10 @@ export class Shadows {
         this.#drawMap(renderer, sight, n, cascade, castersIn(cascade));
       }
       const drawn = this.#drawn[n];
-      this.#uniforms.uToCascade.value[n].multiplyMatrices(this.#aim(drawn, sight).projectionMatrix, this.#camera.matrixWorldInverse);
+      this.#uniforms.uToCascade.value[n].multiplyMatrices(
+        this.#aim(drawn, sight).projectionMatrix,
+        this.#camera.matrixWorldInverse,
+      );
       this.#uniforms.uShadowTexel.value[n] = (drawn.reach_m + drawn.rise_m) / size;
     });
     this.#uniforms.uCascades.value = wanted.length;
@@ -105,13 +118,26 @@ export class Shadows {
     const upward = toStar.clone().cross(across);
     const ahead = sight.camera.getWorldDirection(new Vector3()).projectOnPlane(up);
     const cascades: Cascade[] = [];
-    for (let span_m = first_m; cascades.length < CASCADES && (orbiting ? cascades.length < 1 : span_m < last_m); span_m *= growth) {
+    for (
+      let span_m = first_m;
+      cascades.length < CASCADES && (orbiting ? cascades.length < 1 : span_m < last_m);
+      span_m *= growth
+    ) {
       const reach_m = orbiting ? 1.3 * radius_m : span_m;
       // Level ground is a thin strip as a low star sees it.
-      const rise_m = orbiting ? reach_m : reach_m * Math.min(stepped(Math.abs(rise) + 0.2 + 8 / reach_m + reach_m / radius_m), 1);
+      const rise_m = orbiting
+        ? reach_m
+        : reach_m * Math.min(stepped(Math.abs(rise) + 0.2 + 8 / reach_m + reach_m / radius_m), 1);
       const center_m = new Vector3();
-      if (!orbiting) center_m.fromArray(sight.eye_m).addScaledVector(up, -height_m).addScaledVector(ahead, 0.7 * reach_m);
-      for (const [along, texel_m] of [[across, (2 * reach_m) / size], [upward, (2 * rise_m) / size]] as const) {
+      if (!orbiting)
+        center_m
+          .fromArray(sight.eye_m)
+          .addScaledVector(up, -height_m)
+          .addScaledVector(ahead, 0.7 * reach_m);
+      for (const [along, texel_m] of [
+        [across, (2 * reach_m) / size],
+        [upward, (2 * rise_m) / size],
+      ] as const) {
         center_m.addScaledVector(along, -(center_m.dot(along) % texel_m));
       }
       cascades.push({ center_m, across, upward, toStar, reach_m, rise_m, version });

@@ -6,6 +6,6 @@ float cutout() {
   vec2 texel = texture(uFoliage, vCutout).rg;
   // Mipmaps thin the leaves, so less counts as covered from afar.
   float blur = smoothstep(0.0, 0.06, fwidth(vCutout.y));
-  if (texel.g < mix(0.5, 0.2, blur)) discard;
+  if (texel.g < mix(0.5, 0.33, blur)) discard;
   return texel.r;
 }

@@ -1,34 +1,79 @@
-// Grass is the viewer's own dressing, not a prop of the universe: it is sown on the finest patches by their cover.
+// Grass and pebbles are the viewer's own dressing, not props of the universe: they are sown on the finest patches by
+// their cover.
 import type { Triple } from '../inputs.js';
 import { groundPoint_m, patchDirection, type PatchId } from '../ground/cube_sphere.js';
 import { CELLS, heightOnGrid } from '../ground/patch_grid.js';
 import { type PatchMesh, SAMPLES, type Shape } from '../ground/patch_mesh.js';
 import { mix, noise, randomFrom, smoothstep } from '../textures/noise.js';
 
-const TUFTS_PER_M2 = 5;
 /** The beach is bare up to this height. */
 const BEACH_M = 3.5;
+const MOST_TRIES = 30_000;
 
-/** Tufts, laid out as a list of props. It runs in a worker. */
-export function sowGrass(id: PatchId, { heights_m, tones, soils }: Pick<PatchMesh, 'heights_m' | 'tones' | 'soils'>, shape: Shape): Float64Array {
-  const random = randomFrom(`${id.i} ${id.j}`);
+/** Shares of the cover from 0 to 1. `clump` is noise about zero that changes over a few metres. */
+type Spot = Record<'ice' | 'biota' | 'sediment' | 'slope' | 'aboveSea_m' | 'clump', number>;
+
+interface Dressing {
+  /** Where it is thickest. */
+  perSquareMetre: number;
+  chance(spot: Spot): number;
+  size_m(spot: Spot, luck: number): number;
+}
+
+const DRESSINGS = {
+  grass: {
+    perSquareMetre: 5,
+    chance({ ice, biota, slope, aboveSea_m, clump }) {
+      const lush = biota * smoothstep(0.43, 0.24, ice) * smoothstep(0.8, 0.5, slope);
+      return aboveSea_m < BEACH_M ? 0 : lush * (lush + 0.2 + 0.7 * clump);
+    },
+    size_m: ({ clump }, luck) => mix(0.22, 0.5, luck) * (1 + 0.5 * clump),
+  },
+  pebbles: {
+    perSquareMetre: 3,
+    chance: ({ ice, biota, sediment, aboveSea_m, clump }) =>
+      aboveSea_m < 0 ? 0 : (0.4 + 0.7 * clump) * (1 - biota) * (1 - 0.9 * ice) * smoothstep(0.8, 0.35, sediment),
+    size_m: (_, luck) => 0.035 / Math.sqrt(mix(1, 0.03, luck)),
+  },
+} satisfies Record<string, Dressing>;
+
+export type DressingKind = keyof typeof DRESSINGS;
+
+/** Laid out as a list of props. It runs in a worker. */
+export function sow(
+  kind: DressingKind,
+  id: PatchId,
+  { heights_m, tones, soils }: Pick<PatchMesh, 'heights_m' | 'tones' | 'soils'>,
+  shape: Shape,
+): Float64Array {
+  const dressing: Dressing = DRESSINGS[kind];
+  const random = randomFrom(`${kind} ${id.i} ${id.j}`);
   const [first, last] = [0, 1].map((s) => groundPoint_m(shape.radii_m, patchDirection(id, s, 0), 0));
   const width_m = Math.hypot(...first.map((part, axis) => part - last[axis]));
-  const tufts: number[] = [];
-  for (let tries = TUFTS_PER_M2 * width_m ** 2; tries > 0; tries--) {
+  const list: number[] = [];
+  for (let tries = Math.min(dressing.perSquareMetre * width_m ** 2, MOST_TRIES); tries > 0; tries--) {
     const [s, t] = [random(), random()];
     const sample = 4 * (Math.round(t * (SAMPLES - 1)) * SAMPLES + Math.round(s * (SAMPLES - 1)));
     const height_m = heightOnGrid(heights_m, s, t);
     const riseTo = (u: number, v: number) => heightOnGrid(heights_m, u, v) - height_m;
     const step = (along: number) => along + (along < 0.5 ? 1 : -1) / CELLS;
-    const slope = (Math.hypot(riseTo(step(s), t), riseTo(s, step(t))) * CELLS) / width_m;
-    const clump = noise(8 * ((id.i % 128) + s), 8 * ((id.j % 128) + t), 0);
-    const lush = (soils[sample + 1] / 255) * smoothstep(110, 60, tones[sample + 3]) * smoothstep(0.8, 0.5, slope);
-    if (random() > lush * (lush + 0.2 + 0.7 * clump) || height_m < (shape.sea_level_m ?? -Infinity) + BEACH_M) continue;
+    const spot = {
+      ice: tones[sample + 3] / 255,
+      biota: soils[sample + 1] / 255,
+      sediment: soils[sample + 2] / 255,
+      slope: (Math.hypot(riseTo(step(s), t), riseTo(s, step(t))) * CELLS) / width_m,
+      aboveSea_m: height_m - (shape.sea_level_m ?? -Infinity) - 0.01,
+      clump: noise(8 * ((id.i % 128) + s), 8 * ((id.j % 128) + t), 0),
+    };
+    if (random() >= dressing.chance(spot)) continue;
     const up = patchDirection(id, s, t);
-    tufts.push(...groundPoint_m(shape.radii_m, up, height_m), mix(0.22, 0.5, random()) * (1 + 0.5 * clump), ...upright(up, 2 * Math.PI * random()));
+    list.push(
+      ...groundPoint_m(shape.radii_m, up, height_m),
+      dressing.size_m(spot, random()),
+      ...upright(up, 2 * Math.PI * random()),
+    );
   }
-  return Float64Array.from(tufts);
+  return Float64Array.from(list);
 }
 
 // The quaternion that turns about +Y by the heading, and then takes +Y to `up`.

@@ -4,7 +4,12 @@ import type { Triple } from '../inputs.js';
 import { CUTOUT, CUTOUTS } from '../textures/foliage.js';
 import { mix, randomFrom } from '../textures/noise.js';
 
-const CORNERS = [[0, 0], [1, 0], [1, 1], [0, 1]];
+const CORNERS = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+];
 
 interface Corner {
   position: Triple;
@@ -70,7 +75,10 @@ export function broadleaf(near: boolean): BufferGeometry {
     const turn = 2 * Math.PI * random();
     cards.add(CUTOUT.leaves, (u, v) => {
       const [x, y] = [radius * (2 * u - 1), radius * (2 * v - 1)];
-      const spread: [number, number] = [x * Math.cos(turn) - y * Math.sin(turn), x * Math.sin(turn) + y * Math.cos(turn)];
+      const spread: [number, number] = [
+        x * Math.cos(turn) - y * Math.sin(turn),
+        x * Math.sin(turn) + y * Math.cos(turn),
+      ];
       return { position, normal, spread, open: 0.72 + 0.28 * rise };
     });
   }
@@ -99,7 +107,10 @@ export function conifer(near: boolean): BufferGeometry {
 
 export function tuft(): BufferGeometry {
   const cards = new Cards();
-  for (const [x, z] of [[0.9, 0], [0, 0.9]]) {
+  for (const [x, z] of [
+    [0.9, 0],
+    [0, 0.9],
+  ]) {
     cards.add(CUTOUT.grass, (u, v) => ({
       position: [(2 * u - 1) * x + 0.3 * z * v, v - 0.05, (2 * u - 1) * z + 0.3 * x * v],
       normal: [0, 1, 0],

@@ -16,7 +16,8 @@ import { PROP_NUMBERS } from './prop_list.js';
 import { type Look, Wardrobe } from './wardrobe.js';
 
 const GRASS = 'grass';
-const GRASS_REACH_M = 36;
+const PEBBLES = 'pebbles';
+const DRESSING_REACH_M: Record<string, number> = { [GRASS]: 36, [PEBBLES]: 26 };
 /** A prop grows in between these sizes on screen, and has its rich form past the third. */
 const UNSEEN_PX = 1;
 const WHOLE_PX = 2;
@@ -50,6 +51,7 @@ export class Props {
   ) {
     this.#wardrobe = new Wardrobe(stage);
     this.#levels = Object.entries(stage.record.prop_levels);
+    this.#levels.push([PEBBLES, tree.ground.full_detail_level]);
     if (stage.record.life > 0) this.#levels.push([GRASS, tree.ground.full_detail_level]);
   }
 
@@ -59,7 +61,7 @@ export class Props {
     let growing = false;
     this.#near = [];
     for (const [kind, level] of this.#levels) {
-      const reach_m = kind === GRASS ? GRASS_REACH_M : (ranges[level]?.end_m ?? 0);
+      const reach_m = DRESSING_REACH_M[kind] ?? ranges[level]?.end_m ?? 0;
       for (const node of this.tree.drawnAt(level)) {
         if (node.distance_m > (node.inView ? reach_m : reach_m / 8)) continue;
         const plot = this.#plots.get(node.mesh!)?.get(kind);
@@ -90,21 +92,26 @@ export class Props {
   objectsFor(pass: keyof Materials): Object3D[] {
     // Grass is finer than a shadow map.
     const left = pass === 'casting' && this.stage.record.life > 0 ? this.#wardrobe.batchOf('grass', false) : undefined;
-    return this.#wardrobe.batches.filter((batch) => batch.count > 0 && batch !== left).map((batch) => batch.objectFor(pass));
+    return this.#wardrobe.batches
+      .filter((batch) => batch.count > 0 && batch !== left)
+      .map((batch) => batch.objectFor(pass));
   }
 
   /** Two looks, and the share of props that have the second. Any kind that is not known here is drawn as a stone. */
   #lookOf(kind: string, node: PatchNode): [Look, Look, number] {
     if (kind !== 'tree') return kind === GRASS ? ['grass', 'grass', 0] : ['stone', 'stone', 0];
     const { center_m, heights_m } = node.mesh!;
-    const cold = Math.abs(center_m[1]) / Math.hypot(...center_m) + (heights_m[0] - (this.tree.ground.sea_level_m ?? 0)) / 3000;
+    const cold =
+      Math.abs(center_m[1]) / Math.hypot(...center_m) + (heights_m[0] - (this.tree.ground.sea_level_m ?? 0)) / 3000;
     return ['broadleaf', 'conifer', 0.1 + 0.85 * smoothstep(0.5, 1, cold)];
   }
 
   #arrangePlot([first, second, share]: [Look, Look, number], { list, grown }: Plot, reach_m: number): void {
     const { eye_m, sides, focal_px } = this.sight;
     const rich_px = first === 'grass' ? Infinity : first === 'stone' ? RICH_PX.stone : RICH_PX.plant;
-    const batches = [first, second].map((look) => [false, rich_px < Infinity].map((near) => this.#wardrobe.batchOf(look, near)));
+    const batches = [first, second].map((look) =>
+      [false, rich_px < Infinity].map((near) => this.#wardrobe.batchOf(look, near)),
+    );
     const offset: [number, number, number] = [0, 0, 0];
     let size_m = 0;
     const isOutside = (side: Triple) => dot(side, offset) < -size_m * (first === 'grass' ? 1 : SHADOW_SIZES);
@@ -116,7 +123,14 @@ export class Props {
       if (away_m > reach_m || size_px < UNSEEN_PX || sides.some(isOutside)) continue;
       const scale = grown * smoothstep(reach_m, 0.7 * reach_m, away_m) * smoothstep(UNSEEN_PX, WHOLE_PX, size_px);
       const luck = Math.abs(list[at + 5] * 1000) % 1;
-      batches[luck < share ? 1 : 0][size_px > rich_px ? 1 : 0].add(list, at, offset[0], offset[1], offset[2], size_m * scale);
+      batches[luck < share ? 1 : 0][size_px > rich_px ? 1 : 0].add(
+        list,
+        at,
+        offset[0],
+        offset[1],
+        offset[2],
+        size_m * scale,
+      );
     }
   }
 
@@ -129,8 +143,8 @@ export class Props {
       address,
       priority,
       load: async (signal) => {
-        const list = await (kind === GRASS
-          ? meshShop.run('sowGrass', node.id, { heights_m, tones, soils }, this.tree.ground)
+        const list = await (kind === GRASS || kind === PEBBLES
+          ? meshShop.run('sow', kind, node.id, { heights_m, tones, soils }, this.tree.ground)
           : meshShop.run('readProps', await this.source.get(address, { priority, signal })));
         return () => this.#plots.set(mesh, (this.#plots.get(mesh) ?? new Map()).set(kind, { list, grown: 0 }));
       },

@@ -20,7 +20,8 @@ const NEAR_CAPACITY = 1024;
 const FAR_CAPACITY = 16_384;
 
 const SHAPES: Record<Look, (near: boolean) => BufferGeometry> = {
-  stone: (near) => mergeVertices(new IcosahedronGeometry(1, near ? 5 : 1).deleteAttribute('uv').deleteAttribute('normal')),
+  stone: (near) =>
+    mergeVertices(new IcosahedronGeometry(1, near ? 5 : 1).deleteAttribute('uv').deleteAttribute('normal')),
   broadleaf,
   conifer,
   grass: tuft,
@@ -40,7 +41,10 @@ export class Wardrobe {
     };
     this.#plant = {
       lit: stage.material([prop, plantVertex], [shadows, propLight, cutout, plantFragment], leafy),
-      casting: stage.material([prop, plantVertex], [cutout, 'void main() { gl_FragColor = vec4(cutout()); }'], { ...leafy, ...casting }),
+      casting: stage.material([prop, plantVertex], [cutout, 'void main() { gl_FragColor = vec4(cutout()); }'], {
+        ...leafy,
+        ...casting,
+      }),
     };
   }
 
@@ -52,7 +56,10 @@ export class Wardrobe {
     const key = `${look} ${near}`;
     if (!this.#batches.has(key)) {
       const materials = look === 'stone' ? this.#stone : this.#plant;
-      this.#batches.set(key, this.stage.own(new Batch(SHAPES[look](near), materials, near ? NEAR_CAPACITY : FAR_CAPACITY)));
+      this.#batches.set(
+        key,
+        this.stage.own(new Batch(SHAPES[look](near), materials, near ? NEAR_CAPACITY : FAR_CAPACITY)),
+      );
     }
     return this.#batches.get(key)!;
   }

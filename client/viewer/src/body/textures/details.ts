@@ -36,8 +36,10 @@ type Painter = (tile: Tile, random: () => number) => void;
 
 const grain: Painter = (tile) =>
   tile.fill((at, x, y) => {
-    tile.height[at] = tiled(x, y, 16, 0, 3, 0.55) / 90;
-    tile.shade[at] = 0.5 * tiled(x, y, 16, 1, 4, 0.8);
+    // Folded noise has the creases of worn rock.
+    const creases = Math.abs(tiled(x, y, 8, 12, 2, 0.4)) + 0.55 * Math.abs(tiled(x, y, 16, 13, 2, 0.4));
+    tile.height[at] = tiled(x, y, 32, 0, 3, 0.6) / 260 - creases / 55;
+    tile.shade[at] = 0.42 * tiled(x, y, 16, 1, 4, 0.9) - 0.3 * creases;
     tile.mask[at] = 0.6 * tiled(x, y, 4, 2, 5, 0.62);
   });
 
@@ -63,7 +65,10 @@ const gravel: Painter = (tile, random) => {
 
 /** Tilted slabs with dark joints between them. */
 const crags: Painter = (tile, random) => {
-  for (const [count, radius] of [[60, 0.16], [400, 0.06]]) {
+  for (const [count, radius] of [
+    [60, 0.16],
+    [400, 0.06],
+  ]) {
     const tops = new Float32Array(TEXELS).fill(-0.2);
     const shades = new Float32Array(TEXELS);
     for (let slab = 0; slab < count; slab++) {
@@ -103,7 +108,10 @@ const turf: Painter = (tile, random) => {
     const [x, y, turn, dry] = [random(), random(), 6.3 * random(), random()];
     const shade = mix(-0.5, 0.5, random()) + 0.4 * tiled(x, y, 8, 10, 1);
     for (let step = 0; step < 12; step++) {
-      const at = indexOf(Math.round(x * TILE_SIZE + step * Math.cos(turn)), Math.round(y * TILE_SIZE + step * Math.sin(turn)));
+      const at = indexOf(
+        Math.round(x * TILE_SIZE + step * Math.cos(turn)),
+        Math.round(y * TILE_SIZE + step * Math.sin(turn)),
+      );
       [tile.height[at], tile.shade[at], tile.mask[at]] = [step / 2500, shade + step / 24 - 0.1, 2 * dry * dry - 0.7];
     }
   }
@@ -125,16 +133,22 @@ const canopy: Painter = (tile, random) => {
 
 /** A sea under a steady wind. The shade is its height. */
 const waves: Painter = (tile, random) => {
-  for (let train = 0; train < 48; train++) {
-    const [count, heading] = [3 * 12 ** random(), 2.4 * (random() - 0.5)];
-    const [across, up, start] = [Math.round(count * Math.cos(heading)), Math.round(count * Math.sin(heading)), random()];
-    const wave = Float32Array.from({ length: TILE_SIZE }, (_, n) => Math.sin(2 * Math.PI * (n / TILE_SIZE + start)));
-    for (let at = 0; at < TEXELS; at++) {
-      const rise = wave[(across * at + up * Math.floor(at / TILE_SIZE)) & (TILE_SIZE - 1)];
-      tile.height[at] += (0.016 * rise) / count;
-      tile.shade[at] += (0.7 * rise) / count;
-    }
+  // So many trains that no two show as a lattice.
+  for (let train = 0; train < 220; train++) {
+    const [count, heading] = [5 * 9 ** random(), 1.5 * (random() + random() - 1)];
+    const [across, up, start] = [
+      Math.round(count * Math.cos(heading)),
+      Math.round(count * Math.sin(heading)),
+      random(),
+    ];
+    const wave = Float32Array.from(
+      { length: TILE_SIZE },
+      (_, n) => Math.sin(2 * Math.PI * (n / TILE_SIZE + start)) / count,
+    );
+    for (let at = 0; at < TEXELS; at++)
+      tile.shade[at] += 0.5 * wave[(across * at + up * Math.floor(at / TILE_SIZE)) & (TILE_SIZE - 1)];
   }
+  tile.fill((at) => (tile.height[at] = 0.012 * tile.shade[at]));
 };
 
 /** Craters too small for the terrain to have. */

@@ -13,14 +13,26 @@ export function paintFoliage(): Uint8Array {
   const dab = (cutout: number, x: number, y: number, radius: number, shade: number) => {
     const last = CUTOUT_SIZE - 1;
     for (let row = Math.max(Math.ceil((y - radius) * last), 0); row <= Math.min(y + radius, 1) * last; row++) {
-      for (let column = Math.max(Math.ceil((x - radius) * last), 0); column <= Math.min(x + radius, 1) * last; column++) {
+      for (
+        let column = Math.max(Math.ceil((x - radius) * last), 0);
+        column <= Math.min(x + radius, 1) * last;
+        column++
+      ) {
         if (Math.hypot(column / last - x, row / last - y) > radius) continue;
         texels.set([255 * shade, 255], 2 * ((row * CUTOUTS + cutout) * CUTOUT_SIZE + column));
       }
     }
   };
   /** Draws a curve of dabs from a place, along a heading that bends. */
-  const stroke = (cutout: number, [x, y]: number[], heading: number, bend: number, length: number, width: (along: number) => number, shade: (along: number) => number) => {
+  const stroke = (
+    cutout: number,
+    [x, y]: number[],
+    heading: number,
+    bend: number,
+    length: number,
+    width: (along: number) => number,
+    shade: (along: number) => number,
+  ) => {
     const steps = Math.ceil(length * CUTOUT_SIZE);
     for (let step = 0; step < steps; step++) {
       x += (Math.sin(heading + (bend * step) / steps) * length) / steps;
@@ -34,22 +46,54 @@ export function paintFoliage(): Uint8Array {
     for (let leaf = 0; leaf < 15; leaf++) {
       const from = [Math.cos(turn), Math.sin(turn)].map((part) => 0.5 + out * part + 0.16 * (random() - 0.5));
       const shade = 0.25 + 0.35 * light + 0.3 * random();
-      stroke(CUTOUT.leaves, from, 6.3 * random(), 0, 0.06, (along) => 0.016 * Math.sin(Math.PI * along), () => shade);
+      stroke(
+        CUTOUT.leaves,
+        from,
+        6.3 * random(),
+        0,
+        0.06,
+        (along) => 0.016 * Math.sin(Math.PI * along),
+        () => shade,
+      );
     }
   }
   for (let twig = 0; twig < 70; twig++) {
     const [along, side, light] = [0.02 + 0.85 * random(), twig % 2 ? 1 : -1, 0.25 + 0.3 * random()];
     const length = mix(0.5, 0.1, along) * mix(0.6, 1, random()) * Math.min(0.4 + 3 * along, 1);
-    stroke(CUTOUT.needles, [0.5, along], side * mix(0.7, 1.1, random()), -0.3 * side, length, (out) => mix(0.02, 0.004, out * random()) * random() + 0.004, (out) => light + 0.4 * out);
+    stroke(
+      CUTOUT.needles,
+      [0.5, along],
+      side * mix(0.7, 1.1, random()),
+      -0.3 * side,
+      length,
+      (out) => mix(0.02, 0.004, out * random()) * random() + 0.004,
+      (out) => light + 0.4 * out,
+    );
   }
-  for (let blade = 0; blade < 46; blade++) {
+  for (let blade = 0; blade < 34; blade++) {
     const [lean, light] = [random() - 0.5, 0.45 + 0.5 * random()];
-    stroke(CUTOUT.grass, [0.5 + 0.5 * lean + 0.2 * (random() - 0.5), 0], 0.3 * lean, 1.1 * (random() - 0.5), mix(0.35, 0.95, random()), (along) => mix(0.011, 0.004, along), (along) => light * mix(0.45, 1, along));
+    stroke(
+      CUTOUT.grass,
+      [0.5 + 0.3 * lean + 0.1 * (random() - 0.5), 0],
+      0.65 * lean,
+      1.1 * (random() - 0.5),
+      mix(0.3, 0.98, random()) * (1 - 0.5 * Math.abs(lean)),
+      (along) => mix(0.011, 0.004, along),
+      (along) => light * mix(0.45, 1, along),
+    );
   }
   for (let furrow = 0; furrow < 300; furrow++) {
     const shade = mix(0.3, 0.8, random());
     if (furrow === 0) dab(CUTOUT.bark, 0.5, 0.5, 1, 0.5);
-    stroke(CUTOUT.bark, [random(), random() - 0.1], 0, 0, 0.15, () => 0.015, () => shade);
+    stroke(
+      CUTOUT.bark,
+      [random(), random() - 0.1],
+      0,
+      0,
+      0.15,
+      () => 0.015,
+      () => shade,
+    );
   }
   return texels;
 }

@@ -9,7 +9,11 @@ import { Painting, plain, smooth } from './painting.js';
 const NEUTRAL = 128;
 
 const volumeOf = (texels: Uint8Array, size: number) =>
-  smooth(new Data3DTexture(texels, size, size, size), { format: RedFormat, wrapT: RepeatWrapping, wrapR: RepeatWrapping });
+  smooth(new Data3DTexture(texels, size, size, size), {
+    format: RedFormat,
+    wrapT: RepeatWrapping,
+    wrapR: RepeatWrapping,
+  });
 
 const tilesOf = (texels: Uint8Array, size: number) =>
   smooth(new DataArrayTexture(texels, size, size, TILES), { wrapT: RepeatWrapping, anisotropy: 4 });
