@@ -63,7 +63,7 @@ test('names from a document and a catalog stay text, and the star is in its plac
   assert.equal(await textOf(page, '#facts-name'), system);
   assert.equal(await page.title(), `${system} · Orrery`);
   assert.equal(await textOf(page, '#facts-within'), planet);
-  await shows(page, '#labels', planet);
+  await shows(page, '#labels', system);
   await page.fill('#search', '<b>Bold');
   await shows(page, '#matches', star);
   assert.equal(await page.locator('img[src=x], b, body script').count(), 0);
