@@ -8,6 +8,7 @@ WORKDIR /src
 COPY tools/packages.sh tools/
 RUN bash -c 'source tools/packages.sh && require_packages build cpack'
 COPY . .
+ENV LANG=C.UTF-8
 RUN tools/package deb
 
 FROM ${BASE}

@@ -46,9 +46,9 @@ class ContainerTest(unittest.TestCase):
 
     @classmethod
     def compiler_cache(cls, source_folder):
-        """Flags that lend a container this host's ccache, for a checkout in that folder."""
+        """Flags that lend a container this host's ccache, for a checkout in that folder. LANG must match too."""
         settings = cls.folder / "ccache.conf"
-        settings.write_text(f"cache_dir = /ccache\nbase_dir = {source_folder}\nhash_dir = false\n")
+        settings.write_text(f"cache_dir = /ccache\nbase_dir = {source_folder}\nhash_dir = false\nmax_size = 0\n")
         cache = run("ccache", "--get-config", "cache_dir").strip()
         return "--volume", f"{cache}:/ccache", "--volume", f"{settings}:/etc/ccache.conf:ro"
 

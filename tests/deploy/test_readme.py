@@ -16,7 +16,7 @@ class Readme(ContainerTest):
         run("git", "clone", "--quiet", f"file://{ROOT}", home / "clone")
         _, cache, *settings = self.compiler_cache(ROOT)
         # The overlay keeps what the container does to the cache from the host.
-        container = self.start("--init", "--volume", f"{cache}:O", *settings, "--env",
+        container = self.start("--init", "--volume", f"{cache}:O", *settings, "--env", "LANG", "--env",
                                f"ORRERY_WERROR={os.environ.get('ORRERY_WERROR', '')}", BASE, "sleep", BUILD_PATIENCE_S, network="host")
         self.podman("exec", container, "mkdir", "-p", ROOT.parent)
         self.podman("cp", home / "clone", f"{container}:{ROOT}")
