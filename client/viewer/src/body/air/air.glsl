@@ -75,7 +75,7 @@ void throughAir(vec3 origin, vec3 ray, float from, float to, int steps, float sh
     passed *= kept;
   }
   // The sky round a low star keeps its colour, where a camera would burn it white.
-  glow *= uAirGlow * pow(uDuskGain, -0.55);
+  glow *= uAirGlow * pow(uDuskGain, -0.4);
   glow /= 1.0 + 0.7 * lightness(glow);
 }
 #endif

@@ -44,7 +44,7 @@ export function airModelOf(record: BodyRecord, dust: Triple = [0.5, 0.24, 0.11])
   const most = !record.solid ? 0.07 : record.liquid === 'lava' ? 0.25 : 1 + 0.12 * Math.log(Math.max(column, 1));
   const thickness = record.solid ? Math.min(column, most) : most;
   const scaleHeight_m = Math.min(air.scale_height_m, record.radius_m / 80);
-  const absorbs = air.gas === 'nitrogen_oxygen' ? times(EARTH_OZONE, 0.7 * thickness) : CLEAR;
+  const absorbs = air.gas === 'nitrogen_oxygen' ? times(EARTH_OZONE, 1.25 * thickness) : CLEAR;
   const gas = { scatters: times(EARTH_SCATTERS, thickness), absorbs, scaleHeight_m };
   return {
     gas,
@@ -66,7 +66,7 @@ function hazeOf(record: BodyRecord, pressure_pa: number, gasHeight_m: number, du
   // The sulphurous murk under Venus's clouds.
   if (isOvercast(record, pressure_pa)) return haze(1.6, [1, 0.85, 0.5], [0.02, 0.14, 0.55], 1, [0.4, 0.4, 0.4]);
   // Ash, which dulls the sky over lava.
-  if (record.liquid === 'lava') return haze(0.3, [0.62, 0.3, 0.16], [0.5, 0.75, 0.95], 0.8, [0.55, 0.55, 0.55]);
+  if (record.liquid === 'lava') return haze(0.17, [0.62, 0.3, 0.16], [0.5, 0.75, 0.95], 0.8, [0.55, 0.55, 0.55]);
   // The orange smog of Titan.
   if (record.temperature_k < 170) {
     return haze(
@@ -82,7 +82,7 @@ function hazeOf(record: BodyRecord, pressure_pa: number, gasHeight_m: number, du
     return haze(0.025 * clamp(pressure_pa / 1e5, 0.1, 1.2), [0.9, 0.95, 1], CLEAR, 0.2, [0.74, 0.74, 0.74]);
   // Dust, which throws blue light forward, as at sunset on Mars.
   const [r, g, b] = dust.map((part) => (part / Math.max(...dust, 0.01)) ** 0.5);
-  return haze(0.2, [r, 0.92 * g, b], times([1.1 - r, 1.2 - g, 1.1 - b], 0.35), 1, [0.48, 0.57, 0.7]);
+  return haze(0.14, [r, 0.92 * g, b], times([1.1 - r, 1.2 - g, 1.1 - b], 0.35), 1, [0.48, 0.57, 0.7]);
 }
 
 function isOvercast(record: BodyRecord, pressure_pa: number): boolean {

@@ -1,6 +1,7 @@
 // The look of dry ground: the palette laid by the cover, as in palette.h, and then broken up by slope and by detail.
 uniform vec3 uGround, uBright, uDark, uMineral, uIce, uBiota, uSediment, uRock; // sRGB.
 uniform float uWeathered; // 1 where wind shapes the ground, and 0 where only impacts do.
+uniform float uIcy;       // 1 where the crust is ice, which is never dimmed to look like rock.
 uniform float uSnowy;     // 1 where ice is snow that lies on rock, and 0 where it is the crust itself.
 
 struct Site {
@@ -93,13 +94,18 @@ Land landAt(Site site) {
     detail += crowns.xyz * vec3(0.5, 0.5, 0.8);
     green *= 1.0 + vec3(0.2, 0.1, 0.0) * crowns.w;
   }
-  color = mix(color, green * (1.0 - 0.12 * wood), plants) * (1.0 - 0.25 * wet);
+  color = mix(color, green * (1.0 + 0.04 * wood), plants) * (1.0 - 0.25 * wet);
   color = mix(color, uIce, ice);
 
   float clean = 1.0 - 0.85 * max(ice * uSnowy, 0.6 * loose);
   float shade = detail.z + clean * (mix(0.12, 0.3, max(plants, cliff)) * site.grain.z - 0.9 * clamp(site.hollow, -0.15, 0.3));
   float rough = (0.04 + 0.4 * min(site.steep, 1.0) * mix(0.4, 1.0, shows(900.0, site)) + 0.1 * wood * shows(200.0, site)) * mix(0.5, 1.0, clean);
+#ifdef LAVA
+  // Old flows darken the land by the shore.
+  color = mix(color, 0.75 * uDark, 0.85 * smoothstep(1.0, 0.2, site.height / 160.0 + 0.6 * noise));
+  rough += 0.16;
+#endif
   vec3 albedo = linearColor(color);
-  albedo = mix(adapted(albedo), albedo, 0.8 * ice * uSnowy);
+  albedo = mix(adapted(albedo), albedo, 0.8 * max(ice * uSnowy, uIcy));
   return Land(albedo * max(1.0 + shade, 0.15), detail.xy, rough, plants);
 }

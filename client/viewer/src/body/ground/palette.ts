@@ -19,6 +19,7 @@ export function paletteUniforms(record: BodyRecord, { palette }: GroundRecord): 
     ...Object.fromEntries(tints),
     uWeathered: { value: weathered },
     uSnowy: { value: record.crust_ice_share < 0.5 ? weathered : 0 },
+    uIcy: { value: record.crust_ice_share < 0.5 ? 0 : 1 - weathered },
     uSwell: { value: record.liquid === 'water' ? 1 : 0.3 },
   };
 }

@@ -18,8 +18,10 @@ vec3 skylightAt(vec3 place) {
   vec3 color = uNightLight;
 #ifdef AIR
   float radius = length(place);
+  // At dusk the eye takes more from a clear sky than a meter would.
+  float gain = 1.15 * uAirGlow * pow(uDuskGain, 0.7 * smoothstep(0.1, 0.04, uHazeDims.g));
   for (int n = 0; n < uLights; n++) {
-    color += uLightColor[n] * 1.15 * uAirGlow * diffuseDown(airAbove(radius), daylight(dot(place, uLightInBall[n]) / radius));
+    color += uLightColor[n] * gain * diffuseDown(airAbove(radius), daylight(dot(place, uLightInBall[n]) / radius));
   }
 #endif
   return color;

@@ -7,9 +7,9 @@ const vec3 BARK_COLOR = vec3(0.47, 0.4, 0.34);
 void main() {
   float shade = cutout();
   int kind = int(vCard.y + 0.5);
-  vec3 color = uBiota * mix(vec3(0.9, 0.95, 0.95), vec3(1.45, 1.22, 0.95), vLuck.x * vLuck.y);
+  vec3 color = uBiota * mix(vec3(1.0, 0.9, 0.9), vec3(1.5, 1.15, 0.9), vLuck.x * vLuck.y);
   if (kind == NEEDLES) color *= vec3(0.88, 0.92, 1.0);
   if (kind == GRASS) color = mix(color * 1.12, uGround, 0.15 + 0.4 * square(vLuck.z) * shade);
   if (kind == BARK) color = BARK_COLOR;
-  gl_FragColor = litProp(adapted(linearColor(color)) * (0.35 + 1.5 * shade) * mix(0.3, 1.0, vCard.x), normalize(vNormal), kind == BARK ? 0.1 : 0.35, vCard.x);
+  gl_FragColor = litProp(adapted(linearColor(color)) * (0.35 + 1.25 * shade) * mix(0.3, 1.0, vCard.x), normalize(vNormal), kind == BARK ? 0.1 : 0.35, vCard.x);
 }
