@@ -137,17 +137,17 @@ Result<RoomFigures> play_room(const std::string& server_url) {
 }
 
 // Ships that have crashed cost nothing, so the figure counts only with these beside it.
-struct Fleet {
+struct FleetCount {
   int under_thrust = 0;
   int near_ground = 0;
 };
 
-Result<Fleet> count_fleet(const std::shared_ptr<const Universe>& universe, const std::string& folder) {
+Result<FleetCount> count_fleet(const std::shared_ptr<const Universe>& universe, const std::string& folder) {
   const auto database = RoomDatabase::open(server::room_path(folder, "bench"), RoomDatabase::Use::reading);
   const Result<server::StoredRoom> stored = database ? (*database)->read() : database.error();
   const Result<sim::World> world = stored ? server::recover_world(universe, *stored) : stored.error();
   if (!world) return world.error();
-  Fleet fleet;
+  FleetCount fleet;
   for (const auto& [id, ship] : world->entities()) {
     if (ship.landed || ship.crashed || ship.control.thrust == Vec3{}) continue;
     ++fleet.under_thrust;
@@ -164,7 +164,7 @@ Result<BenchReport> bench_room_in(const std::shared_ptr<const Universe>& univers
   if (!running) return running.error();
   const Result<RoomFigures> room = play_room((*running)->url());
   running->reset();
-  const Result<Fleet> fleet = room ? count_fleet(universe, folder) : room.error();
+  const Result<FleetCount> fleet = room ? count_fleet(universe, folder) : room.error();
   if (!fleet) return fleet.error();
   return BenchReport{
       Json::object({{"ships_under_thrust", fleet->under_thrust},

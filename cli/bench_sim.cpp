@@ -19,6 +19,7 @@ constexpr std::string_view kBenchSystem = "g:milky-way/s:SOL";
 constexpr Tick kBenchYearTicks = static_cast<Tick>(kYearS) * sim::kTicksPerSecond;
 constexpr Tick kControlEveryTicks = 16;
 constexpr int kShipsToOneLow = 10;
+constexpr int kFleetSeconds = 10;  // For every size, since the first seconds over new ground cost the most.
 
 template <typename Work>
 double cpu_seconds_of(Work work) {
@@ -105,17 +106,17 @@ class Fleet {
 };
 
 // At 64 ticks a second, with four controls a second for each ship and a hash each second.
-Result<double> fleet_core_share(const BenchSetup& setup, World world, int ships, int seconds) {
+Result<double> fleet_core_share(const BenchSetup& setup, World world, int ships) {
   Fleet fleet(setup, ships);
   Failure failure = world.tick(fleet.intents_for(world));
   const double cpu_s = cpu_seconds_of([&] {
-    for (int tick = 0; tick < seconds * sim::kTicksPerSecond && !failure; ++tick) {
+    for (int tick = 0; tick < kFleetSeconds * sim::kTicksPerSecond && !failure; ++tick) {
       failure = world.tick(fleet.intents_for(world));
       if (world.now() % sim::kTicksPerSecond == 0) world.hash();
     }
   });
   if (failure) return *failure;
-  return cpu_s / seconds;
+  return cpu_s / kFleetSeconds;
 }
 
 }  // namespace
@@ -132,8 +133,8 @@ Result<BenchReport> bench_sim(const BenchSetup& setup) {
   for (const Result<World>* world : {&low, &high, &crossing, &escaping}) {
     if (!*world) return world->error();
   }
-  const Result<double> room = fleet_core_share(setup, empty, 1000, 10);
-  const Result<double> crowd = room ? fleet_core_share(setup, empty, 10000, 2) : room;
+  const Result<double> room = fleet_core_share(setup, empty, 1000);
+  const Result<double> crowd = room ? fleet_core_share(setup, empty, 10000) : room;
   if (!crowd) return crowd.error();
 
   Json figures = Json::object();

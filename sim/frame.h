@@ -83,7 +83,7 @@ class Frames {
   explicit Frames(std::shared_ptr<const Universe> universe);
 
   const Universe& universe() const { return *universe_; }
-  Result<std::shared_ptr<const Frame>> at(std::string_view address) const;
+  Result<std::shared_ptr<const Frame>> at(std::string_view text) const;
   // Of a body that the same system has, or of the system for an id of depth 0.
   std::shared_ptr<const Frame> beside(const Frame& frame, BodyId body) const;
 

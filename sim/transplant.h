@@ -28,6 +28,6 @@ struct Transplanted {
 
 // What was landed stands on the ground again at its latitude and longitude. What was flying keeps its position and
 // velocity, and is lifted out if that is underground now. A state that was never valid is refused by the field.
-Result<Transplanted> transplant(std::shared_ptr<const Universe> universe, const Json& state);
+Result<Transplanted> transplant(std::shared_ptr<const Universe> universe, const Json& json);
 
 }  // namespace orrery::sim

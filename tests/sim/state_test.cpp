@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <set>
 
 #include "sim/transplant.h"
@@ -10,7 +11,9 @@ namespace {
 // Finds a struct's members without its description, so that one which the description lacks is still changed.
 struct Anything {
   template <typename T>
-  operator T() const;
+  operator T() const {
+    std::abort();
+  }
 };
 
 template <typename T, typename... Members>
