@@ -3,6 +3,7 @@ import { OrreryError } from '@orrery/client';
 import { Content } from './content/content.js';
 import { GALAXY, type GalaxyRecord } from './content/records.js';
 import { Stage } from './draw/stage.js';
+import { startFlying } from './flying/flying.js';
 import { Atlas } from './space/atlas.js';
 import { Travel } from './travel.js';
 import { byId, remembered } from './ui/dom.js';
@@ -56,8 +57,9 @@ async function start(): Promise<void> {
   travel.navigator.skipsJourneys = matchMedia('(prefers-reduced-motion: reduce)').matches;
   const viewer = new Viewer(stage, atlas, travel.navigator);
   startHud(viewer, travel);
+  const hangar = startFlying(viewer, travel);
   // For the browser's console, the tests and the benchmark.
-  Object.assign(window, { viewer, travel });
+  Object.assign(window, { viewer, travel, hangar });
   viewer.run();
   raiseCurtain();
 }

@@ -91,6 +91,10 @@ export class Scenery {
       this.#marks.draw(renderer, lens, eye, pixelRatio);
     }
     this.bodies.draw(renderer);
+    // A body draws the guests near it. Round a star, or far from any body, nothing hides them.
+    if (!this.bodies.guests || this.bodies.has(eye.anchor)) return;
+    renderer.clearDepth();
+    renderer.render(this.bodies.guests, lens);
   }
 
   #drawStars(renderer: WebGLRenderer, eye: Eye, lens: Lens, darkness: number, pixelRatio: number): void {

@@ -13,21 +13,22 @@ export class Clock {
   paused = false;
   /** Undefined leaves the rate to the zoom: real time near a body, and orbits in plain motion from afar. */
   chosenRate: number | undefined;
-  #automaticRate = 1;
+  /** It follows the zoom, unless a director sets it. */
+  automaticRate = 1;
 
   get rate(): number {
-    return this.paused ? 0 : (this.chosenRate ?? this.#automaticRate);
+    return this.paused ? 0 : (this.chosenRate ?? this.automaticRate);
   }
 
   /** Takes the next rate up (1) or down (−1). */
   shift(direction: 1 | -1): void {
-    const now = this.chosenRate ?? this.#automaticRate;
+    const now = this.chosenRate ?? this.automaticRate;
     this.chosenRate = (direction > 0 ? RATES.find((rate) => rate > now) : RATES.findLast((rate) => rate < now)) ?? now;
     this.paused = false;
   }
 
   advance(elapsed_s: number, focus: Orb, height_m: number): void {
-    this.#automaticRate = automaticRate(focus, height_m);
+    this.automaticRate = automaticRate(focus, height_m);
     this.time_s = Math.min(MAX_TIME_S, this.time_s + this.rate * elapsed_s);
   }
 }
