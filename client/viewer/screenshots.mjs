@@ -12,6 +12,32 @@ const SHOTS = {
   galaxy: { place: `${SOL}/b:2&height_m=8.6e20&time_s=0`, size: WIDE },
   stars: { place: `${SOL}&height_m=3.8e17&time_s=0`, size: SMALL },
   system: { place: `${SOL}&time_s=0`, size: SMALL },
+  saturn: {
+    place: `${SOL}/b:5&lat_deg=14&lon_deg=0&height_m=169070000&heading_deg=20&time_s=570023737`,
+    size: SMALL,
+    bare: true,
+  },
+  earth: { place: `${SOL}/b:2&lat_deg=-5&lon_deg=-25&height_m=1.1e7&time_s=20000`, size: SMALL, bare: true },
+  range: {
+    place: `${SOL}/b:2&lat_deg=-0.2&lon_deg=-44.1&height_m=1400&heading_deg=-4&time_s=28837`,
+    size: SMALL,
+    bare: true,
+  },
+  sunset: {
+    place: `${SOL}/b:2&lat_deg=-5.7686&lon_deg=-18.13&height_m=450&heading_deg=255&time_s=25780`,
+    size: SMALL,
+    bare: true,
+  },
+  europa: {
+    place: `${SOL}/b:4.1&lat_deg=-33.8&lon_deg=-80&height_m=2500&heading_deg=84&pitch_deg=7&time_s=277850`,
+    size: SMALL,
+    bare: true,
+  },
+  shore: {
+    place: `${SOL}/b:2&lat_deg=4.4114&lon_deg=-176.2743&height_m=1.7&heading_deg=60&time_s=55731`,
+    size: SMALL,
+    bare: true,
+  },
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHOTS);

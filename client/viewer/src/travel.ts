@@ -126,9 +126,9 @@ export class Travel {
   }
 
   async #landing(from: Rig): Promise<Rig> {
-    const { focus } = from;
-    if (!focus.body?.solid) throw new Error(`${focus.name} is a ${focus.star ? 'star' : 'giant, with no surface'}`);
-    const start = from.departures()[0] > 0 ? this.#viewOf(focus) : from;
+    const focus = from.focus.foothold;
+    if (!focus) throw new Error(`${from.focus.name} is a ${from.focus.star ? 'star' : 'giant with no moon'}`);
+    const start = from.focus !== focus || from.departures()[0] > 0 ? this.#viewOf(focus) : from;
     const rig = atHeight(start, EYE_HEIGHT_M);
     // Without the server, straight down will do.
     const found = await landingSite(this.atlas.content, focus, start.site, start.height_m).catch(() => undefined);

@@ -81,7 +81,6 @@ leg('a click on Sol shows its planets, which move until Space is pressed', async
 
 leg('a click on Mars shows its globe and its facts', async () => {
   await goTo(page, `${SOL}&time_s=0&rate=0`);
-  await page.click('#facts-fold');
   await click(label('Mars'));
   assert.equal(await stop(), 'globe');
   assert.equal((await placeOf(page)).address, `${SOL}/b:3`);

@@ -1,5 +1,7 @@
-// Chooses where to stand on a body: dry land with relief, in a low sun, from a rise with a view.
+// Chooses where to stand on a body: dry land with relief or a coast, in a low sun, on a rise with a clear view.
 import { Vector3 } from 'three';
+import { facePlaceOf, patchAddress } from '../body/ground/cube_sphere.js';
+import type { Triple } from '../body/inputs.js';
 import type { Content } from '../content/content.js';
 import type { Sample } from '../content/records.js';
 import { axesOver, directionOf, headingToward, type Site, siteOf, wrapped } from './sphere.js';
@@ -8,26 +10,133 @@ import { DEGREE } from './units.js';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SUN_HEIGHT_DEG = [14, 38];
+const REGIONS = 12;
 const REGION_RADIUS_M = 12_000;
+const SAMPLES_A_REGION = 250;
+const HEADINGS = 16;
+const SIGHT_LINE_M = [25, 80, 250, 800, 2500, 7000];
+const CLEARING_RADIUS_M = 70;
 /** The index of life in a sample's cover. */
 const BIOTA = 5;
 
 type Probe = Sample & { direction: Vector3 };
 
-/** Points spread evenly over the cap within an angle of a site. */
-function spiral(centre: Site, reach_rad: number, count: number): Vector3[] {
-  const axes = axesOver(centre);
-  return Array.from({ length: count }, (_, i) => {
-    const out = 2 * Math.asin(Math.sin(reach_rad / 2) * Math.sqrt(i / count));
-    const round = i * GOLDEN_ANGLE;
-    return new Vector3(Math.sin(out) * Math.cos(round), Math.sin(out) * Math.sin(round), Math.cos(out)).applyQuaternion(
-      axes,
-    );
-  });
+/** The direction at an angle from a site, along a heading. */
+function away(from: Site, angle_rad: number, heading_deg: number): Vector3 {
+  return new Vector3(0, Math.sin(angle_rad), Math.cos(angle_rad)).applyQuaternion(axesOver(from, heading_deg));
 }
 
-const best = <Item>(items: Item[], score: (item: Item) => number) =>
-  items.reduce((a, b) => (score(b) > score(a) ? b : a));
+/** Points spread evenly over the cap within an angle of a site. */
+function spiral(centre: Site, reach_rad: number, count: number): Vector3[] {
+  return Array.from({ length: count }, (_, i) =>
+    away(centre, 2 * Math.asin(Math.sin(reach_rad / 2) * Math.sqrt(i / count)), (i * GOLDEN_ANGLE) / DEGREE),
+  );
+}
+
+/** The best first. */
+function ranked<Item>(items: Item[], score: (item: Item, index: number) => number): Item[] {
+  const scored = items.map((item, index) => ({ item, score: score(item, index) }));
+  return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
+}
+
+const heightOf_deg = (toward: Vector3, up: Vector3) => 90 - toward.angleTo(up) / DEGREE;
+const slopeAt = ({ direction, normal }: Probe) => direction.angleTo(new Vector3(...normal));
+const lifeAt = ({ cover }: Probe) => cover[BIOTA] / 255;
+
+class Scout {
+  readonly #sea_m: number;
+  readonly #sunward: Vector3;
+  /** Toward the planet, from a moon. */
+  readonly #planetward: Vector3 | undefined;
+
+  constructor(
+    readonly content: Content,
+    readonly orb: Orb,
+  ) {
+    this.#sea_m = orb.body!.sea_level_m ?? -Infinity;
+    this.#sunward = orb.sunward;
+    this.#planetward = orb.parent?.body && orb.inOwnAxes(orb.to(orb.parent)).normalize();
+  }
+
+  /** A high, level spot in the best of several regions. */
+  async stand(near: Site, reach_rad: number): Promise<Probe> {
+    const [everywhere] = await this.#probe([spiral(near, reach_rad, 1500)]);
+    const promise = (at: Probe) => this.#promiseOf(at) - (0.5 * at.direction.angleTo(directionOf(near))) / reach_rad;
+    const centres = ranked(everywhere, promise).slice(0, REGIONS);
+    const region_rad = Math.min(reach_rad, 0.1, REGION_RADIUS_M / this.orb.radius_m);
+    const regions = await this.#probe(centres.map((at) => spiral(siteOf(at.direction), region_rad, SAMPLES_A_REGION)));
+    const [region] = ranked(regions, (spots, i) => {
+      const wet = spots.filter((at) => at.elevation_m <= this.#sea_m).length / spots.length;
+      return promise(centres[i]) + Math.min(2, this.#relief_m(spots) / 700) + (wet > 0.1 && wet < 0.8 ? 1 : 0);
+    });
+    const relief_m = this.#relief_m(region);
+    return ranked(region, (at) => at.elevation_m - relief_m * (slopeAt(at) + 0.3 * lifeAt(at)))[0];
+  }
+
+  /** Toward a planet that is low in the sky, or else where the ground falls away, with the light from the side. */
+  async heading_deg(stand: Probe): Promise<number> {
+    const site = siteOf(stand.direction);
+    const planet_deg = this.#planetward ? heightOf_deg(this.#planetward, stand.direction) : -90;
+    if (planet_deg > 0 && planet_deg < 30) return wrapped(headingToward(site, this.#planetward!) + 12);
+    const headings_deg = Array.from({ length: HEADINGS }, (_, i) => wrapped((360 * i) / HEADINGS));
+    const lineAlong = (heading_deg: number) => SIGHT_LINE_M.map((m) => away(site, m / this.orb.radius_m, heading_deg));
+    const lines = await this.#probe(headings_deg.map(lineAlong));
+    const sun_deg = headingToward(site, this.#sunward);
+    return ranked(headings_deg, (heading_deg, i) => {
+      const rises = lines[i].map(({ elevation_m }, n) => (elevation_m - stand.elevation_m) / SIGHT_LINE_M[n]);
+      const hasSea = lines[i].some(({ elevation_m }) => elevation_m <= this.#sea_m);
+      const fromSide = Math.abs(Math.sin((heading_deg - sun_deg) * DEGREE));
+      return -8 * Math.max(...rises.slice(0, 4)) + (hasSea ? 0.5 : 0) + fromSide;
+    })[0];
+  }
+
+  /** The spot close by where trees and boulders hide the least. */
+  async clearing(site: Site, heading_deg: number): Promise<Site> {
+    const { address, prop_levels, radius_m } = this.orb.body!;
+    const spots = spiral(site, CLEARING_RADIUS_M / radius_m, 200);
+    const lists = new Set<string>();
+    for (const kind of ['tree', 'boulder'].filter((kind) => kind in prop_levels)) {
+      for (const direction of spiral(site, (1.7 * CLEARING_RADIUS_M) / radius_m, 60)) {
+        const [{ face, s, t }, level] = [facePlaceOf(direction.toArray()), prop_levels[kind]];
+        const [i, j] = [s, t].map((share) => Math.min(2 ** level - 1, Math.floor(share * 2 ** level)));
+        lists.add(`${patchAddress(address, { face, level, i, j })}/o:${kind}`);
+      }
+    }
+    type List = { props: { position_m: Triple; size_m: number }[] };
+    const found = await Promise.all([...lists].map((list) => this.content.record<List>(list)));
+    const props = found.flatMap(({ props }) => props);
+    const directions = props.map(({ position_m }) => new Vector3(...position_m).normalize());
+    const ahead = away(site, Math.PI / 2, heading_deg);
+    const toward = new Vector3();
+    const hiddenFrom = (spot: Vector3) =>
+      props.reduce((sum, { size_m }, i) => {
+        const distance_m = toward.subVectors(directions[i], spot).length() * radius_m;
+        return sum + (size_m / distance_m) ** 2 * (toward.angleTo(ahead) < 50 * DEGREE ? 1 : 0.1);
+      }, 0);
+    return siteOf(ranked(spots, (spot) => -hiddenFrom(spot))[0]);
+  }
+
+  #promiseOf(at: Probe): number {
+    const sun_deg = heightOf_deg(this.#sunward, at.direction);
+    const badLight = Math.max(0, SUN_HEIGHT_DEG[0] - sun_deg, sun_deg - SUN_HEIGHT_DEG[1]) / 10;
+    const planetInView = this.#planetward && Math.abs(heightOf_deg(this.#planetward, at.direction) - 14) < 8 ? 1.5 : 0;
+    const dry = at.elevation_m > this.#sea_m ? 10 : 0;
+    return dry + 3 * Math.min(slopeAt(at), 0.4) + Math.min(lifeAt(at), 0.4) + planetInView - badLight;
+  }
+
+  #relief_m(spots: Probe[]): number {
+    const heights_m = spots.map(({ elevation_m }) => Math.max(elevation_m, this.#sea_m));
+    return Math.max(...heights_m) - Math.min(...heights_m);
+  }
+
+  /** Groups of directions, in one request. */
+  async #probe(groups: Vector3[][]): Promise<Probe[][]> {
+    const body = { points: groups.flat().map((direction) => direction.toArray()) };
+    const { samples } = await this.content.query<{ samples: Sample[] }>(`sample/${this.orb.address}`, {}, { body });
+    let next = 0;
+    return groups.map((group) => group.map((direction) => ({ ...samples[next++], direction })));
+  }
+}
 
 /** The lower the traveller is, the closer it stays to `near`. */
 export async function landingSite(
@@ -36,41 +145,8 @@ export async function landingSite(
   near: Site,
   height_m: number,
 ): Promise<Site & { heading_deg: number }> {
-  async function probe(directions: Vector3[]): Promise<Probe[]> {
-    const body = { points: directions.map((direction) => direction.toArray()) };
-    const { samples } = await content.query<{ samples: Sample[] }>(`sample/${orb.address}`, {}, { body });
-    return samples.map((sample, i) => ({ ...sample, direction: directions[i] }));
-  }
-  const { sunward, parent } = orb;
-  const planetward = parent?.body && orb.inOwnAxes(orb.to(parent)).normalize();
-  const heightOf_deg = (toward: Vector3, up: Vector3) => 90 - toward.angleTo(up) / DEGREE;
-  const sea_m = orb.body!.sea_level_m ?? -Infinity;
-  const slopeAt = ({ direction, normal }: Probe) => direction.angleTo(new Vector3(...normal));
-
-  const reach_rad = Math.min(2, (0.6 * height_m) / orb.radius_m);
-  const region = best(await probe(spiral(near, reach_rad, 900)), (at) => {
-    const sun_deg = heightOf_deg(sunward, at.direction);
-    const badLight = Math.max(0, SUN_HEIGHT_DEG[0] - sun_deg, sun_deg - SUN_HEIGHT_DEG[1]) / 10;
-    const planetInView = planetward && Math.abs(heightOf_deg(planetward, at.direction) - 14) < 8 ? 1.5 : 0;
-    const away = at.direction.angleTo(directionOf(near)) / reach_rad;
-    const dry = at.elevation_m > sea_m ? 10 : 0;
-    return (
-      dry + 3 * Math.min(slopeAt(at), 0.4) + Math.min(at.cover[BIOTA] / 255, 0.6) + planetInView - badLight - 0.5 * away
-    );
-  });
-
-  const around = await probe(
-    spiral(siteOf(region.direction), Math.min(reach_rad, 0.1, REGION_RADIUS_M / orb.radius_m), 400),
-  );
-  const peak = best(around, ({ elevation_m }) => elevation_m);
-  const relief_m = peak.elevation_m - Math.min(...around.map(({ elevation_m }) => elevation_m));
-  const stand = best(around, (at) => at.elevation_m - relief_m * slopeAt(at));
-  const site = siteOf(stand.direction);
-  const planet_deg = planetward ? heightOf_deg(planetward, stand.direction) : -90;
-  if (planet_deg > 0 && planet_deg < 30)
-    return { ...site, heading_deg: wrapped(headingToward(site, planetward!) + 12) };
-  // Light from the side shows relief best. Of the two sides, the one where the ground falls away has the view.
-  const downhill_deg = headingToward(site, new Vector3(...stand.normal));
-  const sides = [-100, 100].map((turn_deg) => wrapped(headingToward(site, sunward) + turn_deg));
-  return { ...site, heading_deg: best(sides, (side_deg) => -Math.abs(wrapped(side_deg - downhill_deg))) };
+  const scout = new Scout(content, orb);
+  const stand = await scout.stand(near, Math.min(2, (0.6 * height_m) / orb.radius_m));
+  const heading_deg = await scout.heading_deg(stand);
+  return { ...(await scout.clearing(siteOf(stand.direction), heading_deg)), heading_deg };
 }

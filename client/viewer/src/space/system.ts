@@ -42,6 +42,12 @@ export class Orb {
     return this.system.bodies.filter((orb) => orb.parent === this);
   }
 
+  /** Where one stands who has come to it: on a solid body itself, and on a giant's largest moon. */
+  get foothold(): Orb | undefined {
+    const solid = this.body ? [this, ...this.satellites].filter(({ body }) => body!.solid) : [];
+    return solid[0] === this ? this : solid.sort((a, b) => b.radius_m - a.radius_m)[0];
+  }
+
   /** Differences come first, so the result is as exact as its own size allows, wherever in the galaxy the two are. */
   to(other: Orb): Vector3 {
     const between_m = other.system.position_ly.clone().sub(this.system.position_ly).multiplyScalar(LY_M);

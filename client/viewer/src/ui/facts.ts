@@ -93,7 +93,7 @@ export class Facts {
       setShown(byId('facts-body'), open);
     };
     fold.onclick = () => setOpen(byId('facts-body').hidden);
-    setOpen(matchMedia('(min-width: 761px) and (min-height: 521px)').matches);
+    setOpen(matchMedia('(min-width: 1000px) and (min-height: 521px)').matches);
   }
 
   /** The subject widens with the view: the focus, then its star, then the galaxy. */

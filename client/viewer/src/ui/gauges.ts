@@ -36,7 +36,7 @@ export class Gauges {
     const { focus } = this.viewer.navigator.rig;
     const current = stopAt(range_m, anchor);
     this.#rungs.forEach((rung, i) => setAttribute(rung, 'aria-current', STOPS[i] === current));
-    setAttribute(this.#rungs.at(-1)!, 'aria-disabled', !focus.body?.solid);
+    setAttribute(this.#rungs.at(-1)!, 'aria-disabled', !focus.foothold);
     setAttribute(document.body, 'data-stop', current);
     const logs = STOPS.map((stop) => Math.log(heightOf(stop, anchor)));
     const passed = logs
