@@ -123,7 +123,13 @@ orrery_test(exports LIBRARIES orrery_formats PNG::PNG SOURCES
 add_dependencies(exports_test orrery)
 # The program itself, met by clients that we did not write. Debian's modules are seen only by Debian's own Python.
 set(program_tests ${CMAKE_CURRENT_SOURCE_DIR}/server/program)
-add_test(NAME server_python COMMAND /usr/bin/python3 -B -m unittest discover --start-directory ${program_tests})
+# Each file is a test of its own, so that they run side by side.
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${program_tests} ${program_tests}/test_*.py)
+list(TRANSFORM python_tests REPLACE "^test_(.*)\\.py$" "\\1")
+foreach(name ${python_tests})
+  add_test(NAME server_${name} COMMAND /usr/bin/python3 -B -m unittest test_${name} WORKING_DIRECTORY ${program_tests})
+endforeach()
+list(TRANSFORM python_tests PREPEND server_)
 add_test(NAME server_node COMMAND node ${program_tests}/ws.test.mjs)
-set_tests_properties(server_python server_node PROPERTIES ENVIRONMENT ORRERY_TEST_PROGRAM=$<TARGET_FILE:orrery> TIMEOUT 600)
+set_tests_properties(${python_tests} server_node PROPERTIES ENVIRONMENT ORRERY_TEST_PROGRAM=$<TARGET_FILE:orrery> TIMEOUT 600)
 add_subdirectory(fuzz)
