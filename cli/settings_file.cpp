@@ -12,7 +12,7 @@
 namespace orrery::cli {
 namespace {
 
-constexpr std::size_t kMaxSettingsBytes = 256 << 10;
+constexpr std::size_t kMaxSettingsBytes = 1 << 20;
 constexpr std::string_view kBlanks = " \t\r\n";
 
 std::optional<std::string> setting_text(const toml::node& value) {
@@ -73,11 +73,18 @@ Failure check_names_a_file(const std::string& path) {
                    "; give a file's path, not its text (the value is not shown, in case it is a secret)"};
 }
 
+// Neither TOML nor PEM takes a carriage return alone for a line's end.
+Result<std::string> read_settings_text(const std::string& path) {
+  Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
+  if (text && text->find('\n') == std::string::npos) std::replace(text->begin(), text->end(), '\r', '\n');
+  return text;
+}
+
 }  // namespace
 
 Result<std::string> read_secret_file(const std::string& path) {
   if (const Failure failure = check_names_a_file(path)) return *failure;
-  Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
+  Result<std::string> text = read_settings_text(path);
   if (!text) return text;
   *text = without_blanks(*text);
   if (text->empty()) return Error{ErrorCode::bad_message, in_quotes(path) + " is empty"};
@@ -110,9 +117,8 @@ Result<std::vector<FileSetting>> read_config_file(const std::string& path) {
   if (const Failure failure = may_be_settings ? check_names_a_file(path) : std::nullopt) {
     return Error{failure->code, "--config: " + failure->message};
   }
-  Result<std::string> text = read_text_file(path, kMaxSettingsBytes);
+  const Result<std::string> text = read_settings_text(path);
   if (!text) return text.error();
-  if (text->find('\n') == std::string::npos) std::replace(text->begin(), text->end(), '\r', '\n');
   const auto place_of = [&](const toml::source_region& region) {
     return in_quotes(path, 400) + ", line " + std::to_string(region.begin.line) + ", column " +
            std::to_string(region.begin.column);

@@ -8,8 +8,8 @@
 
 namespace orrery::cli {
 
-// The path "-" is standard input. Blank lines and comments after # are passed over, and so are the quotes, the empty
-// cells and the heading that a spreadsheet adds to one column. An error names the line.
+// The path "-" is standard input. Blank lines and comments after # are passed over, and so are the heading and the
+// further columns of a spreadsheet. An error names the line.
 Result<std::vector<std::string>> read_address_list(const std::string& path);
 
 }  // namespace orrery::cli

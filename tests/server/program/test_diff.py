@@ -46,13 +46,14 @@ class Diff(ProgramTest):
 
     def test_a_list_is_read_as_editors_and_spreadsheets_save_it_and_a_bad_line_is_named(self):
         url = self.serve().url
-        text = f'address\r\n\r\n# Ours\r\n"{MOON}",,\r\n  {MARS}  # red\r\n'
+        text = f'ADDRESS;Note\r\n\r\n# Ours\r\n"{MOON}";grey\r\n  {MARS}  # red\r\n'
         expected = f"same     {MOON}\nsame     {MARS}\n".encode()
         for encoding in "utf-8-sig", "utf-16":
             self.assertEqual(orrery("diff", url, url, self.write("list", text.encode(encoding))).stdout, expected)
             self.assertEqual(subprocess.run([PROGRAM, "diff", url, url, "-"], input=text.encode(encoding), capture_output=True,
                                             timeout=PATIENCE_S, env=environment()).stdout, expected)
         self.assert_refused(orrery("diff", url, url, self.write("list", text + "g:milky-way/s:SOL/b:03")), 2, "line 6", "b:3")
+        self.assert_refused(orrery("diff", url, url, self.write("list", f"{MOON},{MARS}")), 2, "one address a line")
         self.assert_refused(orrery("diff", url, url, self.write("list", "# Nothing\n")), 1, "no address")
         self.assert_refused(orrery("diff", url, "127.0.0.1:1", self.folder + "/list"), 2, "not a URL")
 

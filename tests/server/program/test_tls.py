@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import pathlib
 import signal
 import ssl
 import subprocess
@@ -36,6 +37,11 @@ class Tls(ProgramTest):
 
         self.assertEqual(asyncio.run(fetch_slowly()), {expected})
         self.assertEqual(server.fetch("/v1/at/" + patch(1)), (200, expected))
+
+    def test_the_files_may_have_any_line_ends(self):
+        for path, end in (self.certificate, "\r\n"), (self.key, "\r"):
+            pathlib.Path(path).write_text(pathlib.Path(path).read_text(), newline=end)
+        self.assert_serves(self.serve_tls())
 
     def test_version_1_2_is_the_oldest_taken(self):
         server = self.serve_tls()
