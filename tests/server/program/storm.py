@@ -7,7 +7,7 @@ import resource
 import ssl
 import time
 
-from harness import BINARY, PATCH_BYTES, RawStream, frame, get
+from harness import BINARY, PATCH_BYTES, UPGRADE, RawStream, frame, get
 
 
 def allow_descriptors(count):
@@ -39,12 +39,12 @@ class Arrival(io.RawIOBase):
                 self.incoming.write(received) if received else self.incoming.write_eof()
 
     def connect(self):
-        self.retry(self.tls.do_handshake)
         return self
 
     def sendall(self, data):
-        self.tls.write(data)
-        self.tcp.sendall(self.outgoing.read())
+        if data:
+            self.tls.write(data)
+            self.tcp.sendall(self.outgoing.read())
 
     def makefile(self, _):
         return io.BufferedReader(self)
@@ -61,7 +61,10 @@ def arrive(server, count, stack):
     arrivals = [Arrival(server) for _ in range(count)]
     for arrival in arrivals:
         arrival.say_hello(stack.enter_context(server.connect(plain=True)))
-    streams = [stack.enter_context(RawStream(arrival, frame(get(id)))) for id, arrival in enumerate(arrivals)]
+    for id, arrival in enumerate(arrivals):
+        arrival.retry(arrival.tls.do_handshake)
+        arrival.sendall(UPGRADE + frame(get(id)))
+    streams = [stack.enter_context(RawStream(arrival, request=b"")) for arrival in arrivals]
     for id, stream in enumerate(streams):
         opcode, payload = stream.receive()
         assert (opcode, payload[:4], len(payload)) == (BINARY, id.to_bytes(4, "little"), 16 + PATCH_BYTES)
