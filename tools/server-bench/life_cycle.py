@@ -31,10 +31,11 @@ def wakes(server):
 
 
 def start_s(*flags):
+    """Gives the wall time and the CPU time."""
     began = time.perf_counter()
     with Server(*flags) as server:
         assert server.fetch("/readyz")[0] == 200
-        return time.perf_counter() - began
+        return time.perf_counter() - began, server.cpu_s()
 
 
 def at_rest(server, name):
@@ -54,8 +55,9 @@ def start():
                     for room in range(first, first + 10):
                         assert members.enter_context(Member(server, f"room{room}")).act(spawn("ada")) == "ack"
             yield from at_rest(server, f"at rest after play in {ROOMS} rooms")
-        yield Figure("from start to ready, with those rooms", median(start_s("--data-dir", folder) for _ in range(STARTS)),
-                     "s", at_most=1)
+        starts = [start_s("--data-dir", folder) for _ in range(STARTS)]
+    yield Figure("from start to ready, with those rooms", median(wall for wall, _ in starts), "s", at_most=1)
+    yield Figure("  of CPU time", median(cpu for _, cpu in starts), "s")
 
 
 def reconnect():
@@ -71,9 +73,10 @@ def reconnect():
                 old.process.wait()
                 yield Figure("from SIGTERM to exit, with 2,000 clients that linger", time.perf_counter() - began, "s", at_most=10)
             with probing(cold.probe) as apart, probing(cold.fetch) as among, contextlib.ExitStack() as stack:
-                began = time.perf_counter()
+                began, cpu_s = time.perf_counter(), cold.cpu_s()
                 arrive(cold, RETURNING_CLIENTS, stack)
                 yield Figure("until all have a patch from a cold replica", time.perf_counter() - began, "s")
-    assert {status for status, _ in apart + among} == {200}
+                yield Figure("  the replica's CPU time", cold.cpu_s() - cpu_s, "s")
+    yield Figure("  probes that failed", sum(status != 200 for status, _ in apart + among), "", at_most=0)
     yield Figure("  the slowest probe on --metrics-listen", max(wait_s for _, wait_s in apart) * 1000, "ms", at_most=1000)
     yield Figure("  the slowest probe on the clients' port", max(wait_s for _, wait_s in among) * 1000, "ms")
