@@ -17,6 +17,7 @@ from room_harness import Member, spawn, thrust
 SCENARIOS = "mixed", "landing", "flight", "crowd", "slow-readers", "cold-bodies", "reconnect-storm"
 LOAD_S = 5
 CACHE_MB = 16  # Full after the first rounds.
+MOST_HOT_FILES = 64  # On one thread for sockets.
 MEMORY_SLACK = 1.05
 MEMORY_SLACK_MB = 2
 
@@ -24,12 +25,15 @@ MEMORY_SLACK_MB = 2
 class Usage(NamedTuple):
     memory_mb: float
     descriptors: int
+    hot_files: int = 0  # Descriptors too, but of a cache, which fills whenever content happens to be popular.
 
 
 def usage_of(server: Daemon) -> Usage:
     process = Path(f"/proc/{server.process.pid}")
     resident_kb = int(re.search(r"VmRSS:\s*(\d+)", (process / "status").read_text())[1])
-    return Usage(resident_kb / 1024, len(os.listdir(process / "fd")))
+    files = [os.readlink(descriptor) for descriptor in (process / "fd").iterdir()]
+    hot_files = sum("orrery-hot" in file for file in files)
+    return Usage(resident_kb / 1024, len(files) - hot_files, hot_files)
 
 
 def growth(history: list[Usage]) -> list[str]:
@@ -41,6 +45,8 @@ def growth(history: list[Usage]) -> list[str]:
         found.append(f"memory grew from {before.memory_mb:.1f} to {after.memory_mb:.1f} MiB")
     if after.descriptors > before.descriptors:
         found.append(f"descriptors grew from {before.descriptors:g} to {after.descriptors:g}")
+    if (hot_files := max(usage.hot_files for usage in history)) > MOST_HOT_FILES:
+        found.append(f"{hot_files} hot files were open")
     return found
 
 
@@ -86,11 +92,11 @@ def run_round(fleet: Fleet, number: int, rate: int, totals: Counter[str]) -> lis
 
 def soak(minutes: float, rate: int) -> list[str]:
     started, totals, failures = time.monotonic(), Counter[str](), []
-    with Fleet("--cache-mb", CACHE_MB) as fleet:
+    with Fleet("--cache-mb", CACHE_MB, "--io-threads", 1) as fleet:
         servers = {f"replica {n}": server for n, server in enumerate(fleet.replicas, 1)}
         servers |= {f"rooms {n}": server for n, server in enumerate(fleet.room_servers, 1)}
         rounds = []
-        print("Resident MiB and open descriptors\nminute" + "".join(f"{name:>14}" for name in servers), flush=True)
+        print("Resident MiB, and open descriptors + hot files\nminute" + "".join(f"{name:>14}" for name in servers), flush=True)
         while not failures and (len(rounds) < 3 or time.monotonic() - started < minutes * 60):
             failures += run_round(fleet, len(rounds), rate, totals)
             # The reload closes what nginx keeps alive. The one connection left is the one that asks.
@@ -100,7 +106,7 @@ def soak(minutes: float, rate: int) -> list[str]:
             time.sleep(0.5)
             rounds.append([usage_of(server) for server in servers.values()])
             print(f"{(time.monotonic() - started) / 60:6.1f}" +
-                  "".join(f"{usage.memory_mb:9.1f}{usage.descriptors:5}" for usage in rounds[-1]), flush=True)
+                  "".join(f"{usage.memory_mb:7.1f}{usage.descriptors:4}+{usage.hot_files:<2}" for usage in rounds[-1]), flush=True)
         if not failures:
             failures = [f"{name}: {found}" for name, history in zip(servers, zip(*rounds)) for found in growth(history)]
         for name, server in servers.items():
