@@ -91,7 +91,7 @@ function isOvercast(record: BodyRecord, pressure_pa: number): boolean {
 
 function cloudsOf(record: BodyRecord, pressure_pa: number, gasHeight_m: number): Clouds | undefined {
   if (!record.solid) return undefined;
-  if (isOvercast(record, pressure_pa)) return { height_m: 4.5 * gasHeight_m, cover: 1, color: [0.8, 0.71, 0.52] };
+  if (isOvercast(record, pressure_pa)) return { height_m: 4.5 * gasHeight_m, cover: 1, color: [0.56, 0.48, 0.33] };
   if (record.liquid !== 'water' || pressure_pa < 5000) return undefined;
   return { height_m: 0.75 * gasHeight_m, cover: 0.25 + 0.25 * record.sea_share, color: [0.92, 0.97, 1.05] };
 }

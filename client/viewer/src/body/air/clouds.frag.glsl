@@ -19,7 +19,7 @@ void main() {
   vec3 color = uCloudColor;
   if (uCloudCover == 1.0) {
     opacity = smoothstep(0.0, layer, length(uEye) - uCloudRadius);
-    color *= mix(vec3(0.86, 0.8, 0.68), vec3(1.0), smoothstep(0.0, 0.7, thick));
+    color *= mix(vec3(0.86, 0.8, 0.68), vec3(1.0), smoothstep(-0.2, 0.9, thick));
   }
   // The layer has no depth, so it thins out where it is near or edge on.
   opacity *= smoothstep(0.05 * layer, 0.6 * layer, along) * smoothstep(0.0, 0.04, facing);

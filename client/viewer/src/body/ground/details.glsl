@@ -28,6 +28,11 @@ vec4 laid(float tile, vec2 plane, vec2 repeats) {
   return vec4(texel.xy * turn / length(repeats), texel.zw);
 }
 
+// Crags at the scale of whichever level is drawn, so that a mountain is rugged from any distance.
+vec3 cragsOfLevel(vec2 patches, float own) {
+  return mix(tileAt(CRAGS, patches).xyz, tileAt(CRAGS, 2.0 * patches).xyz, own);
+}
+
 // Grain at the scale of whichever level is drawn. As the patch comes in, a finer octave joins and the coarsest leaves.
 vec4 grainOfLevel(vec2 patches, float own) {
   return tileAt(GRAIN, patches * 0.25) * (1.0 - own) + tileAt(GRAIN, patches * 0.5) + tileAt(GRAIN, patches) * own;

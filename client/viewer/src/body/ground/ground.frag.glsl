@@ -43,6 +43,11 @@ void main() {
   vec3 across = normalize(uFaceAcross - up * dot(uFaceAcross, up));
   vec3 along = cross(up, across);
   vec2 slope = relief.xy + grain.xy * land.rough;
+  if (land.rugged > 0.01) {
+    vec3 crags = cragsOfLevel(uPatchGrid.xy + vGrid.xy, vGrid.z) * land.rugged;
+    slope += 0.5 * crags.xy;
+    land.albedo *= 1.0 + 0.45 * crags.z;
+  }
   vec3 normal = normalize(up - slope.x * across - slope.y * along - land.slope.x * uPlaneAcross - land.slope.y * uPlaneAlong);
 
   float footprint = site.footprint / uRadii.x;

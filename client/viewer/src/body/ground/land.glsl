@@ -21,6 +21,7 @@ struct Land {
   vec2 slope; // Of the detail, on the plane.
   float rough; // How much of the grain's slope shows.
   float plants;
+  float rugged; // How much of the crags shows.
 };
 
 // Makes a share patchy without changing none, all or its mean.
@@ -44,7 +45,8 @@ Land landAt(Site site) {
   float rock = max(patchy(site.soils.w, 0.2 * noise), cliff * mix(0.5, 0.9, uWeathered));
   float sand = patchy(site.soils.z, -0.15 * noise) * (1.0 - cliff);
   float plants = patchy(site.soils.y, 0.3 * noise + 0.22 * speckle + site.hollow) * (1.0 - 0.9 * cliff);
-  float snow = smoothstep(0.36, 0.56, patchy(site.tones.w, 0.2 * noise + 0.24 * speckle + 1.2 * site.hollow) - 0.5 * square(cliff));
+  float drift = patchy(site.tones.w, 0.2 * noise + 0.24 * speckle + 1.2 * site.hollow);
+  float snow = smoothstep(0.3, 0.6, drift * (1.0 + 0.9 * speckle * min(site.steep, 1.0)) - 0.45 * square(cliff));
   float ice = mix(patchy(site.tones.w, 0.08 * noise), snow, uSnowy);
   float wet = site.soils.x;
 #ifdef SEA
@@ -58,7 +60,9 @@ Land landAt(Site site) {
   vec3 color = mix(uGround, uMineral, patchy(site.tones.z, 0.12 * noise));
   color = mix(color, uSediment, sand);
   color = mix(color, uDark, site.tones.y);
-  color = mix(color, uRock, rock);
+  // Beds of rock show as bands along the contours.
+  float beds = sin(site.height / 23.0 + 2.5 * site.grain.w) * sin(site.height / 61.0 + site.grain.w) * shows(60.0, site);
+  color = mix(color, uRock * (1.0 + vec3(0.085, 0.07, 0.045) * beds * cliff * uWeathered), rock);
   color = mix(color, uBright, patchy(site.tones.x, 0.15 * speckle));
   vec3 green = uBiota * (1.0 + vec3(0.42, 0.2, 0.08) * (site.grain.w - broad.w)) * vec3(1.08, 1.0, 0.92);
 
@@ -105,7 +109,8 @@ Land landAt(Site site) {
   color = mix(color, 0.75 * uDark, 0.85 * smoothstep(1.0, 0.2, site.height / 160.0 + 0.6 * noise));
   rough += 0.16;
 #endif
+  float rugged = max(cliff, 0.6 * rock) * bare * smoothstep(0.3, 2.0, site.footprint) * shows(400.0, site) * mix(0.4, 1.0, uWeathered);
   vec3 albedo = linearColor(color);
   albedo = mix(adapted(albedo), albedo, 0.8 * max(ice * uSnowy, uIcy));
-  return Land(albedo * max(1.0 + shade, 0.15), detail.xy, rough, plants);
+  return Land(albedo * max(1.0 + shade, 0.15), detail.xy, rough, plants, rugged);
 }

@@ -11,6 +11,7 @@ vec3 seaAt(Site site, vec3 up, vec3 toEye, vec3 bed, vec3 light, vec3 stars[MAX_
     waves = laid(WAVES, site.plane - vec2(4.0, 0.0) * uClock, vec2(7.0, 3.0)).xyz * 0.3 * shows(60.0, site) +
             laid(WAVES, site.plane - vec2(2.0, 1.0) * uClock, vec2(43.0, -17.0)).xyz * 0.55 +
             laid(WAVES, site.plane - vec2(1.0, 0.0) * uClock, vec2(283.0, 191.0)).xyz * 0.7;
+    if (shows(0.2, site) > 0.0) waves += laid(WAVES, site.plane - vec2(0.0, 1.0) * uClock, vec2(-907.0, 1301.0)).xyz * 0.6 * shows(0.2, site);
     waves *= uSwell * (1.0 + 0.4 * site.grain.w) * mix(0.4, 1.0, smoothstep(0.0, 4.0, depth));
   }
   vec3 normal = normalize(up - waves.x * uPlaneAcross - waves.y * uPlaneAlong);

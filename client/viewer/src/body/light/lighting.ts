@@ -7,9 +7,12 @@ import { mix, smoothstep } from '../textures/noise.js';
 
 /** A star that is fainter than this share of the brightest is not worth its cost. */
 const FAINTEST_SHARE = 0.01;
-/** Enough to make out the ground at night, in linear sRGB, and the share of it that shows from space. */
-const NIGHT_LIGHT = [0.02, 0.027, 0.045] as const;
-const NIGHT_FROM_SPACE = 0.25;
+/** Enough to make out the ground at night, in linear sRGB, and the shares of it that show by day and from space. */
+const NIGHT_LIGHT = [0.085, 0.12, 0.21] as const;
+const NIGHT_BY_DAY = 0.25;
+const NIGHT_FROM_SPACE = 0.08;
+/** Once the stars have set, what they still light is drawn this much brighter again. */
+const TWILIGHT_GAIN = 4;
 /** How much brighter the ground is drawn at dusk than at noon. */
 const DUSK_GAIN = { air: 3, vacuum: 1.4 };
 /** How far the ground's brightness is evened out, from 0 to 1. */
@@ -39,10 +42,12 @@ export function setLights(stage: Stage, sight: Sight, lights: readonly Light[]):
   const { air, liquid } = stage.record;
   const duskGain = mix(DUSK_GAIN.vacuum, DUSK_GAIN.air, smoothstep(20, 500, air?.pressure_pa ?? 0));
   view.uDuskGain.value = duskGain ** (near * (1 - noon));
-  const gain = view.uDuskGain.value * (liquid === 'lava' ? LAVA_GAIN : 1);
+  // From higher up, the horizon dips and sunlit ground stays in view for longer.
+  const grounded = air ? smoothstep(0.002, 0.0005, view.uEye.value.length() - 1) : 0;
+  const gain = view.uDuskGain.value * TWILIGHT_GAIN ** (grounded * (1 - day)) * (liquid === 'lava' ? LAVA_GAIN : 1);
   view.uAdaptation.value = mix(ADAPTATION.far, ADAPTATION.near, near);
   used.forEach((light, n) => view.uLightColor.value[n].copy(light.color).multiplyScalar(gain));
   view.uLights.value = used.length;
-  view.uNightLight.value.setRGB(...NIGHT_LIGHT).multiplyScalar(mix(NIGHT_FROM_SPACE, 1, near));
+  view.uNightLight.value.setRGB(...NIGHT_LIGHT).multiplyScalar(mix(NIGHT_FROM_SPACE, mix(1, NIGHT_BY_DAY, day), near));
   return day;
 }
