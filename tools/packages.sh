@@ -18,7 +18,8 @@
   lint_packages=(clang-14 clang-tidy-14 shellcheck=shellcheck)
   clang_packages=(clang-14)
   fuzz_packages=(clang-14 libclang-rt-14-dev)
-  wasm_packages=(clang-14 lld-14 wasi-libc libc++-14-dev-wasm32 libc++abi-14-dev-wasm32 libclang-rt-14-dev-wasm32 nodejs=node)
+  wasm_packages=(clang-14 lld-14 llvm-14 wasi-libc libc++-14-dev-wasm32 libc++abi-14-dev-wasm32 libclang-rt-14-dev-wasm32
+    nodejs=node)
   # The program with its viewer.
   build_packages=("${native_packages[@]}" "${wasm_packages[@]}" npm=npm)
   windows_packages=(g++-mingw-w64-x86-64-posix wine=wine wine64)
