@@ -74,6 +74,7 @@ add_executable(orrery
   universe_flags.cpp
 )
 orrery_compile_options(orrery)
+orrery_compile_by_folder(orrery)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery PRIVATE orrery_client orrery_formats orrery_replay orrery_selftest CLI11::CLI11 Threads::Threads)
 target_link_libraries(orrery PRIVATE orrery_server PkgConfig::toml)

@@ -20,6 +20,22 @@ function(orrery_compile_options target)
   endif()
 endfunction()
 
+# Compiles up to 16 files of a folder as one unit, since the standard headers take longer than most files.
+function(orrery_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    list(LENGTH files_in_${folder} earlier)
+    list(APPEND files_in_${folder} ${source})
+    math(EXPR batch "${earlier} / 16")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${batch})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   # In scalar code that it has vectorised, Clang 14 can move a load past a store to the same place, and so change a
   # random draw. These turn both vectorisers off; a later -O flag would undo -fno-slp-vectorize and -fno-vectorize.

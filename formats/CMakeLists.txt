@@ -39,6 +39,7 @@ add_library(orrery_formats STATIC
   tiles/tileset.cpp
 )
 orrery_compile_options(orrery_formats)
+orrery_compile_by_folder(orrery_formats)
 target_link_libraries(orrery_formats
   PUBLIC orrery_procedural Threads::Threads
   PRIVATE PNG::PNG Boost::headers Iconv::Iconv ZLIB::ZLIB)
