@@ -21,6 +21,11 @@ class Image(ContainerTest):
                   f"VERSION={version()}", "--build-arg", f"ORRERY_WERROR={os.environ.get('ORRERY_WERROR', '')}",
                   *cls.compiler_cache("/src"), ROOT)
 
+    def verify_beside(self, container, port, *flags):
+        """From a container of its own, since --verify needs a /tmp that it can write to."""
+        self.podman("run", "--rm", "--pull", "never", "--network", f"container:{container}", IMAGE, "load", "--verify",
+                    "--requests", 200, "--url", f"ws://127.0.0.1:{port}/v1/stream", *flags)
+
     def test_it_is_small_and_labelled(self):
         [image] = json.loads(self.podman("image", "inspect", IMAGE))
         print(f"{image['Size'] / 1e6:.1f} MB ", end="", flush=True)
@@ -29,7 +34,9 @@ class Image(ContainerTest):
 
     def test_it_serves_with_no_privilege_and_stops_as_process_1(self):
         container = self.start(*LOCKED_DOWN, "--cpus", 1, "--memory", "256m", IMAGE)
-        self.assert_serves(container)
+        wait_until(lambda: self.succeeds(container, "orrery", "healthcheck"))
+        self.assertIn("<canvas", self.fetch(container, 7420, "/"))
+        self.verify_beside(container, 7420)
         self.podman("healthcheck", "run", container)
         self.assertEqual(self.podman("exec", container, "id", "-u"), "10001\n")
         metrics = self.fetch(container, 7420, "/metrics")
@@ -50,7 +57,7 @@ class Image(ContainerTest):
         self.addCleanup(service.terminate)
         wait_until(socket.exists)
 
-        ulimits = f"ulimits: {{ nofile: {min(self.most_files, 65536)} }}"
+        ulimits = f"ulimits: {{ nofile: {min(self.most_files, 65536)}, nproc: 4096 }}"
         variables = {"DOCKER_HOST": f"unix://{socket}", "ORRERY_IMAGE": IMAGE, "NGINX_IMAGE": NGINX_IMAGE}
         compose = ["docker-compose", "--project-name", "orrery-test", "--file", ROOT / "deploy/compose.yaml"]
         self.assertIn("ORRERY_JWT_SECRET", attempt(*compose, "config", **variables).stderr)
@@ -71,12 +78,10 @@ class Image(ContainerTest):
                 wait_until(lambda: self.succeeds(container(name), "orrery", "healthcheck"))
         client = container("rooms-1")
         token = self.podman("exec", client, "orrery", "token", "--subject", "ada").strip()
-        load = ("run", "--rm", "--pull", "never", "--network", f"container:{client}", "--env", f"ORRERY_TOKEN={token}", IMAGE,
-                "load", "--verify", "--requests", 200, "--url", "ws://127.0.0.1:8080/v1/stream")
-        self.podman(*load)
+        self.verify_beside(client, 8080, "--token", token)
         run(*compose, "stop", "replica-1", **variables)
         run(*compose, "restart", "--no-deps", "edge", **variables)
         wait_until(lambda: self.succeeds(client, "orrery", "healthcheck", "--url", "http://127.0.0.1:8080"))
-        self.podman(*load)
+        self.verify_beside(client, 8080, "--token", token)
         self.assertIn(" 426 ", self.fetch(client, 8080, "/v1/rooms/lobby/stream"))
         self.assertIn(" 401 ", self.fetch(client, 8080, "/v1/universe"))
