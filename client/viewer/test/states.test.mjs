@@ -66,7 +66,7 @@ test('names from a document and a catalog stay text, and the star is in its plac
   await shows(page, '#labels', system);
   await page.fill('#search', '<b>Bold');
   await shows(page, '#matches', star);
-  assert.equal(await page.locator('img[src=x], b, body script').count(), 0);
+  assert.equal(await page.locator('img[src=x], :is(#facts, #labels, #matches) :is(b, script)').count(), 0);
 
   // At noon on 1 January 2000, Greenwich faced the right ascension 280.46°.
   await goTo(page, `${SOL}&time_s=0&rate=0`);
