@@ -15,6 +15,11 @@ function(orrery_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+  # For the fault described below, which is in a pass that all of Clang 14's targets share.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15
+      AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    target_compile_options(${target} PRIVATE -fno-slp-vectorize)
+  endif()
   if(ORRERY_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
