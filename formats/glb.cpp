@@ -43,7 +43,7 @@ std::size_t add_to(Json::Array& list, Json item) {
   return list.size() - 1;
 }
 
-Json list_of(Json item) { return Json::Array(1, std::move(item)); }
+Json list_of(const Json& item) { return Json::Array(1, item); }
 
 class GlbWriter {
  public:
