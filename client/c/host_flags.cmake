@@ -16,6 +16,8 @@ function(orrery_undo_host_flags)
   foreach(target ${ARGN})
     # With no build type nothing would be optimised, and a patch would take many times as long.
     target_compile_options(${target} PRIVATE "SHELL:${flags} -fno-math-errno" $<$<CONFIG:>:-O2>)
+    # Or a program linked under -Ofast would start with subnormal numbers flushed to zero.
+    target_link_options(${target} PRIVATE "SHELL:-O2 -fno-fast-math -fno-unsafe-math-optimizations")
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
   endforeach()
 endfunction()
