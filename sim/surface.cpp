@@ -43,13 +43,6 @@ std::optional<Shares> inside_unit_sphere(Vec3 start, Vec3 step) {
   return Shares{math::max(middle - half, 0), math::min(middle + half, 1)};
 }
 
-// Short enough for a string to hold without allocating.
-std::string ceiling_key(PatchId patch) {
-  std::string key = {static_cast<char>(patch.face), static_cast<char>(patch.level)};
-  for (const int shift : {0, 8, 16}) key += {static_cast<char>(patch.i >> shift), static_cast<char>(patch.j >> shift)};
-  return key;
-}
-
 }  // namespace
 
 struct Surface::Chord {
@@ -96,7 +89,9 @@ double Surface::height_m(Vec3 position_m) const {
 }
 
 double Surface::ceiling_m(PatchId patch) const {
-  std::string key = ceiling_key(patch);
+  // Short enough for a string to hold without allocating.
+  std::string key = {static_cast<char>(patch.face), static_cast<char>(patch.level)};
+  for (const int shift : {0, 8, 16}) key += {static_cast<char>(patch.i >> shift), static_cast<char>(patch.j >> shift)};
   if (const std::shared_ptr<const double> kept = ceilings_.find(key)) return *kept;
   return *ceilings_.keep(std::move(key), std::make_shared<const double>(terrain_->bounds(patch).high_m));
 }
@@ -115,24 +110,14 @@ bool Surface::passes_over(Vec3 from_m, Vec3 to_m, Sea sea) const {
   const PatchId first = patch_holding(from_m, kMaxPatchLevel);
   const PatchId last = patch_holding(to_m, kMaxPatchLevel);
   const double narrowest_m = math::max(kNarrowestPatchM, kChordsInPatch * length_m);
-  std::array<PatchId, kMaxPatchLevel / 2> holders;
-  std::size_t count = 0;
   for (int level = 2; level <= kMaxPatchLevel && 2 * shortest(radii_m_) / (1 << level) >= narrowest_m; level += 2) {
     const int shift = kMaxPatchLevel - level;
     const PatchId patch = {first.face, level, first.i >> shift, first.j >> shift};
     // A patch is a convex cone, so it holds the line if it holds both ends.
-    if (patch != PatchId{last.face, level, last.i >> shift, last.j >> shift}) break;
-    holders[count++] = patch;
+    if (patch != PatchId{last.face, level, last.i >> shift, last.j >> shift}) return false;
+    if (lowest_m > ceiling_m(patch)) return true;
   }
-  // The smallest patch whose ceiling is kept is most often the one that cleared the last tick's line.
-  for (std::size_t i = count; i-- > 0;) {
-    const std::shared_ptr<const double> kept = ceilings_.find(ceiling_key(holders[i]));
-    if (!kept) continue;
-    if (lowest_m > *kept) return true;
-    break;
-  }
-  return std::any_of(holders.data(), holders.data() + count,
-                     [&](PatchId patch) { return lowest_m > ceiling_m(patch); });
+  return false;
 }
 
 std::optional<double> Surface::walk(const Chord& chord, double from, double to) const {
