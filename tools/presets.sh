@@ -38,10 +38,11 @@ build_preset() {
   cmake --build "$root/build/$preset" --parallel "$(job_count)" ${1+--target} "$@" >&2
 }
 
-# install_node_packages FOLDER: again only when its lock file has changed.
+# install_node_packages FOLDER: again only when its lock file has changed. The flags override what an outer
+# `npm pack --dry-run` or NODE_ENV would pass down.
 install_node_packages() {
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
-    npm ci --prefix "$1" --no-audit --no-fund --ignore-scripts --loglevel error >&2
+    npm ci --prefix "$1" --no-dry-run --include dev --no-audit --no-fund --ignore-scripts --loglevel error >&2
 }
 
 is_for_prettier() { [[ $1 == *client/viewer/* && $1 =~ \.(ts|mjs|css)$ ]]; }
