@@ -8,6 +8,7 @@ add_library(orrery_sim STATIC
   bots/tour_bot.cpp
   bots/tour_file.cpp
   bots/walking_bot.cpp
+  ceilings.cpp
   conic.cpp
   entity.cpp
   fields.cpp

@@ -18,7 +18,6 @@ constexpr std::size_t kRefiningSamples = 16;
 // A patch's bounds cost as much as 144 samples, so they are worth asking for only where a line stays in it a while.
 constexpr double kNarrowestPatchM = 128;
 constexpr double kChordsInPatch = 4;
-constexpr std::size_t kKeptCeilings = 16384;
 
 constexpr Vec3 kNorthPole = {0, 1, 0};
 
@@ -55,7 +54,7 @@ struct Surface::Chord {
 };
 
 Surface::Surface(Vec3 radii_m, std::shared_ptr<const Terrain> terrain)
-    : radii_m_(radii_m), terrain_(std::move(terrain)), ceilings_(kKeptCeilings) {
+    : radii_m_(radii_m), terrain_(std::move(terrain)) {
   if (solid()) {
     sea_level_m_ = terrain_->facts().sea_level_m;
     highest_m_ = math::max(terrain_->bounds().high_m, sea_level_m_.value_or(0));
@@ -88,14 +87,6 @@ double Surface::height_m(Vec3 position_m) const {
   return length(position_m) - ellipsoid_radius_m(radii_m_, direction_or(position_m, kNorthPole));
 }
 
-double Surface::ceiling_m(PatchId patch) const {
-  // Short enough for a string to hold without allocating.
-  std::string key = {static_cast<char>(patch.face), static_cast<char>(patch.level)};
-  for (const int shift : {0, 8, 16}) key += {static_cast<char>(patch.i >> shift), static_cast<char>(patch.j >> shift)};
-  if (const std::shared_ptr<const double> kept = ceilings_.find(key)) return *kept;
-  return *ceilings_.keep(std::move(key), std::make_shared<const double>(terrain_->bounds(patch).high_m));
-}
-
 // The answer depends on the two points alone, and never on which bounds happen to be kept.
 bool Surface::passes_over(Vec3 from_m, Vec3 to_m, Sea sea) const {
   const double length_m = length(to_m - from_m);
@@ -115,7 +106,7 @@ bool Surface::passes_over(Vec3 from_m, Vec3 to_m, Sea sea) const {
     const PatchId patch = {first.face, level, first.i >> shift, first.j >> shift};
     // A patch is a convex cone, so it holds the line if it holds both ends.
     if (patch != PatchId{last.face, level, last.i >> shift, last.j >> shift}) return false;
-    if (lowest_m > ceiling_m(patch)) return true;
+    if (lowest_m > ceilings_.of(*terrain_, patch)) return true;
   }
   return false;
 }

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "procedural/base/memo.h"
 #include "procedural/terrain/terrain.h"
+#include "sim/ceilings.h"
 
 namespace orrery::sim {
 
@@ -54,14 +54,13 @@ class Surface {
   std::optional<double> search(const Chord& chord, double from, double to) const;
   std::optional<double> walk(const Chord& chord, double from, double to) const;
   bool passes_over(Vec3 from_m, Vec3 to_m, Sea sea) const;
-  double ceiling_m(PatchId patch) const;
 
   Vec3 radii_m_;
   std::shared_ptr<const Terrain> terrain_;
   std::optional<double> sea_level_m_;
   double highest_m_ = 0;  // Of ground and sea, above the ellipsoid.
   double top_m_ = 0;
-  mutable Memo<double> ceilings_;
+  mutable Ceilings ceilings_;
 };
 
 }  // namespace orrery::sim

@@ -10,9 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#if !defined(__wasm__)
-#include <mutex>
-#endif
+#include "procedural/base/mutex.h"
 
 namespace orrery {
 
@@ -25,7 +23,7 @@ class Memo {
   explicit Memo(std::size_t capacity) : capacity_(capacity) {}
 
   Shared find(std::string_view key) {
-    const Guard guard(mutex_);
+    const MutexGuard guard(mutex_);
     const auto found = places_.find(key);
     if (found == places_.end()) return nullptr;
     recent_.splice(recent_.begin(), recent_, found->second);
@@ -34,7 +32,7 @@ class Memo {
 
   // Values are made outside the lock, so two threads may both bring one. They are equal, and the first stays.
   Shared keep(std::string key, Shared value) {
-    const Guard guard(mutex_);
+    const MutexGuard guard(mutex_);
     if (capacity_ == 0 || places_.contains(key)) return value;
     if (recent_.size() == capacity_) {
       places_.erase(recent_.back().first);
@@ -46,21 +44,11 @@ class Memo {
   }
 
   std::size_t size() const {
-    const Guard guard(mutex_);
+    const MutexGuard guard(mutex_);
     return recent_.size();
   }
 
  private:
-#if defined(__wasm__)
-  // Each WebAssembly instance has one thread and its own memory.
-  struct Mutex {};
-  struct Guard {
-    explicit Guard(Mutex&) {}
-  };
-#else
-  using Mutex = std::mutex;
-  using Guard = std::lock_guard<std::mutex>;
-#endif
   using Entries = std::list<std::pair<std::string, Shared>>;
 
   std::size_t capacity_;
