@@ -7,6 +7,7 @@ option(ORRERY_BUILD_TESTS "Build the tests" OFF)
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/compile_options.cmake)
+include(cmake/host_flags.cmake)
 
 add_subdirectory(procedural)
 add_subdirectory(sim)

@@ -7,8 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "procedural/view/cell_selection.h"
-#include "procedural/view/patch_selection.h"
+#include "procedural/view/cameras.h"
 #include "protocol/framing.h"
 
 namespace orrery {

@@ -16,7 +16,6 @@ endforeach()
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
-  include(host_flags.cmake)
   orrery_undo_host_flags(${parts} orrery_selftest orrery_vectors orrery_sweep)
 endif()
 

@@ -13,3 +13,6 @@ add_library(orrery_client STATIC
 add_library(Orrery::client ALIAS orrery_client)
 orrery_compile_options(orrery_client)
 target_link_libraries(orrery_client PUBLIC orrery_protocol PRIVATE Boost::url OpenSSL::SSL Threads::Threads)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  orrery_undo_host_flags(orrery_client)
+endif()

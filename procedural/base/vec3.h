@@ -1,17 +1,10 @@
-// A vector in right-handed axes with +Y north.
+// Arithmetic on vectors.
 #pragma once
 
 #include "procedural/base/math.h"
+#include "procedural/base/vec3_type.h"
 
 namespace orrery {
-
-struct Vec3 {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-
-  friend constexpr bool operator==(const Vec3&, const Vec3&) = default;
-};
 
 constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }

@@ -5,19 +5,9 @@
 
 #include "procedural/base/address.h"
 #include "procedural/base/vec3.h"
+#include "procedural/view/cameras.h"
 
 namespace orrery {
-
-inline constexpr int kMaxViewCells = 16384;
-
-struct SpaceView {
-  Vec3 position_ly;
-  // How far band 0 reaches. Each later band, whose stars are brighter and whose cells are twice as wide, reaches twice
-  // as far as the one before.
-  double radius_ly = 20;
-  int max_band = kMaxBand;  // Bands that the galaxy lacks are left out.
-  int max_cells = 1024;     // From 1 to kMaxViewCells. The work grows in step with it.
-};
 
 struct CellSelection {
   std::vector<CellId> cells;  // The nearest first, measured in each band's own cells.

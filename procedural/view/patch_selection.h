@@ -7,25 +7,9 @@
 #include <vector>
 
 #include "procedural/terrain/terrain.h"
+#include "procedural/view/cameras.h"
 
 namespace orrery {
-
-inline constexpr int kMaxViewPatches = 16384;
-
-// Places and directions are in the body's axes.
-struct GroundView {
-  Vec3 position_m;
-  std::optional<Vec3> forward;  // Of any length. Without it the camera looks every way at once.
-  double fov_deg = 60;          // From the screen's top to its bottom.
-  double width_px = 1920;
-  double height_px = 1080;
-  double max_error_px = 4;
-  // The ground this near to `detail_center_m` (by default the camera) comes first and at full detail, seen or not.
-  double detail_radius_m = 0;
-  std::optional<Vec3> detail_center_m;
-  int max_level = kMaxPatchLevel;  // Nothing is ever finer than `full_detail_level`.
-  int max_patches = 2048;          // From 6 to kMaxViewPatches. The work grows in step with it.
-};
 
 struct SelectedPatch {
   PatchId id;
