@@ -63,6 +63,7 @@ async function printDives(page) {
 }
 
 async function memoryOf(page, tab, chromium) {
+  await Promise.all(page.workers().map((worker) => worker.evaluate(() => globalThis.gc())));
   await tab.send('HeapProfiler.collectGarbage');
   const { usedSize, backingStorageSize } = await tab.send('Runtime.getHeapUsage');
   const { processInfo } = await chromium.send('SystemInfo.getProcessInfo');
@@ -77,7 +78,8 @@ async function memoryOf(page, tab, chromium) {
     'GPU process (MB)': megabytes(resident('GPU')),
     ...(await page.evaluate(() => {
       const { stage, atlas } = window.viewer;
-      return { ...stage.renderer.info.memory, 'patches so far': atlas.content.meter.total };
+      const { memory, programs } = stage.renderer.info;
+      return { ...memory, programs: programs.length, 'patches so far': atlas.content.meter.total };
     })),
   };
 }
@@ -106,7 +108,7 @@ async function printFlight(browser, server) {
 }
 
 const server = await startServer();
-const browser = await startBrowser();
+const browser = await startBrowser(['--js-flags=--expose-gc']);
 try {
   const page = await openPage(browser, server.url, { viewport: { width: 1280, height: 720 } });
   await settle(page);

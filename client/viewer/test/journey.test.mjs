@@ -208,6 +208,25 @@ leg('the switch decides who generates, and the meters move', async () => {
   }
 });
 
+leg('from a giant the ground is its largest moon', async () => {
+  await goTo(page, `${SOL}/b:4&time_s=0&rate=0`);
+  await page.keyboard.press('5');
+  await until(page, () => window.viewer.navigator.rig.focus.name === 'Ganymede');
+  await settle(page);
+  assert.equal(await textOf(page, '#height'), '1.7 m');
+});
+
+leg('a body that is seen again needs no new shader', async () => {
+  const programsAt = async (body) => {
+    await goTo(page, `${SOL}/${body}&time_s=0&rate=0`);
+    await picture(page, { scale: 0.25 });
+    return page.evaluate(() => window.viewer.stage.renderer.info.programs.map(({ id }) => id));
+  };
+  await programsAt('b:3');
+  const known = await programsAt('b:0');
+  assert.deepEqual(await programsAt('b:3'), known);
+});
+
 leg('"Surprise me" goes to a world of another star', async () => {
   await page.click('#surprise');
   await until(page, () => window.viewer.navigator.rig.focus.system.record.name !== 'Sol');

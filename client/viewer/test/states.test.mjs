@@ -114,6 +114,16 @@ test('it asks for a token, refuses a wrong one, and with a private seed leaves g
   assert.ok(await page.isDisabled('input[value=local]'));
 });
 
+test('with a token that names nobody, it says that rooms can only be watched', async (t) => {
+  const key = ['--jwt-key', fileOf('secret', 'a secret of at least thirty-two bytes')];
+  const { page } = await visit(t, { flags: key, place: `${SOL}/b:2.0&rate=0` });
+  await page.fill('#token', execFileSync(PROGRAM, ['token', ...key], { encoding: 'utf8' }).trim());
+  await page.keyboard.press('Enter');
+  await page.click('#fly-toggle');
+  await page.click('#take-ship');
+  await shows(page, '#fly-status', 'lets you only watch its rooms');
+});
+
 test('it says so where there is no WebGL', async (t) => {
   const [server, plain] = await Promise.all([startServer(), startBrowser(['--disable-3d-apis'])]);
   t.after(() => Promise.all([server.stop(), plain.close()]));

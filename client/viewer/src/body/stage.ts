@@ -6,6 +6,7 @@ import ringShadow from './giant/ring_shadow.glsl';
 import type { BodyRecord } from './inputs.js';
 import daylight from './light/daylight.glsl';
 import horizon from './light/horizon.glsl';
+import { keepingProgram } from './programs.js';
 import view from './view.glsl';
 
 export const MAX_LIGHTS = 2;
@@ -46,15 +47,15 @@ export class Stage {
 
   /** Each shader is its parts in order, after the library. */
   material(vertex: string[], fragment: string[], options: ShaderMaterialParameters = {}): ShaderMaterial {
-    return this.own(
-      new ShaderMaterial({
-        ...options,
-        vertexShader: [...LIBRARY, ...vertex].join('\n'),
-        fragmentShader: [...LIBRARY, ...fragment].join('\n'),
-        uniforms: { ...this.#uniforms, ...options.uniforms },
-        defines: { ...this.#defines, ...options.defines },
-      }),
-    );
+    const material = new ShaderMaterial({
+      ...options,
+      vertexShader: [...LIBRARY, ...vertex].join('\n'),
+      fragmentShader: [...LIBRARY, ...fragment].join('\n'),
+      uniforms: { ...this.#uniforms, ...options.uniforms },
+      defines: { ...this.#defines, ...options.defines },
+    });
+    this.own(keepingProgram(material));
+    return material;
   }
 
   /** Disposes of it along with the body. */
