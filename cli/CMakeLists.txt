@@ -7,15 +7,16 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_executable(orrery
   bench.cpp
-  bench_bodies.cpp
-  bench_catalog.cpp
-  bench_galaxy.cpp
-  bench_heightmap.cpp
-  bench_rooms.cpp
-  bench_sim.cpp
-  bench_streaming.cpp
-  bench_terrain.cpp
-  bench_tiles.cpp
+  bench/bodies.cpp
+  bench/catalog.cpp
+  bench/galaxy.cpp
+  bench/heightmap.cpp
+  bench/packed.cpp
+  bench/rooms.cpp
+  bench/sim.cpp
+  bench/terrain.cpp
+  bench/tiles.cpp
+  bench/view.cpp
   command.cpp
   completion.cpp
   config.cpp

@@ -1,14 +1,11 @@
-#include "cli/bench.h"
-
-#include <unistd.h>
+#include "cli/bench/sections.h"
 
 #include <algorithm>
 #include <array>
 
-#include <fstream>
-
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "server/core/process_usage.h"
 
 namespace orrery::cli {
 namespace {
@@ -67,12 +64,7 @@ Exit run_bench(BenchFlags& flags) {
 
 }  // namespace
 
-double resident_mb() {
-  double total_pages = 0;
-  double resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
-  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
-}
+double resident_mb() { return server::read_process_usage().resident_bytes.value_or(0) / 1e6; }
 
 void add_bench(Command& program) {
   const auto flags = std::make_shared<BenchFlags>();

@@ -225,8 +225,6 @@ Option& Option::value_name(const std::string& name) {
   return *this;
 }
 
-bool Option::given() const { return option_->count() > 0; }
-
 Command Command::subcommand(const std::string& name, const std::string& description) {
   return {app_->add_subcommand(name, description), program_};
 }
@@ -304,8 +302,6 @@ bool Command::program_reads(const std::string& variable) const {
   return std::any_of(program_->records.begin(), program_->records.end(),
                      [&](const auto& entry) { return entry.first->get_envname() == variable; });
 }
-
-void Command::forget(const std::string& long_name) { app_->get_option("--" + long_name)->clear(); }
 
 std::optional<std::string> Command::empty_variable(const std::vector<std::string>& long_names) const {
   for (const std::string& name : long_names) {

@@ -42,8 +42,6 @@ class Option {
   Option& check(const std::function<std::string(const std::string&)>& problem_with);
   // What the help calls the value, such as FILE.
   Option& value_name(const std::string& name);
-  // Whether the command line or the environment gave it.
-  bool given() const;
 
  private:
   CLI::Option* option_;
@@ -74,8 +72,6 @@ class Command {
   Json value_of(const std::string& long_name) const;
   // Whether any command of the program reads this environment variable.
   bool program_reads(const std::string& variable) const;
-  // Lets `fill` replace the value that an option has.
-  void forget(const std::string& long_name);
   // The first of these options' variables that is set to nothing, while nothing else gives the option a value.
   std::optional<std::string> empty_variable(const std::vector<std::string>& long_names) const;
 

@@ -28,11 +28,13 @@ struct ShownSetting {
 };
 
 std::vector<ShownSetting> shown_settings(const Command& command, const ServeSettings& settings) {
-  const bool is_seed_secret = settings.options.private_seed || settings.seed_file;
+  const bool is_seed_filed = settings.universe_flags.takes_seed_from_file();
+  const bool is_seed_secret = settings.options.private_seed || is_seed_filed;
   std::vector<ShownSetting> shown;
   for (const std::string& name : setting_names(command)) {
     ShownSetting setting = {key_for(name), command.value_of(name), command.source_of(name)};
-    if (name == "seed" && settings.seed_file) setting.source = command.source_of("seed-file");
+    if (name == "seed" && is_seed_filed) setting = {setting.key, kHiddenValue, command.source_of("seed-file")};
+    if (name == "seed-file" && !is_seed_filed) setting.value = Json();
     setting.is_hidden = !setting.value.is_null() && (name == "universe-token" || (name == "seed" && is_seed_secret));
     if (setting.is_hidden) setting.value = kHiddenValue;
     shown.push_back(std::move(setting));

@@ -24,15 +24,6 @@ struct HealthcheckFlags {
   std::int64_t timeout_ms = 2000;
 };
 
-Failure apply_server_config(Command& command, const std::string& path) {
-  Result<std::vector<FileSetting>> file = read_config_file(path);
-  if (!file) return file.error();
-  std::erase_if(*file, [](const FileSetting& setting) {
-    return setting.name != "listen" && setting.name != "metrics-listen" && setting.name != "tls-cert";
-  });
-  return apply_settings(command, *file);
-}
-
 // Where a server with these settings answers probes from its own machine.
 Result<client::Url> own_server(const Command& command, const HealthcheckFlags& flags) {
   const bool has_own_port =
@@ -54,7 +45,7 @@ Result<std::string> probe(const client::Url& url, const client::ConnectOptions& 
   connection.get(url.target, [&](Result<std::string> body) { reply = std::move(body); });
   // The connection's own time-out starts again with every byte.
   loop.after(options.timeout, [&] {
-    if (!reply) reply = Error{ErrorCode::internal, "no answer within --timeout-ms"};
+    if (!reply) reply = Error{ErrorCode::unreachable, "no answer within --timeout-ms"};
   });
   loop.run_until([&] { return reply.has_value(); });
   return *std::move(reply);

@@ -1,4 +1,3 @@
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <random>
@@ -11,6 +10,7 @@
 #include "formats/text_file.h"
 #include "procedural/base/text.h"
 #include "procedural/stamp.h"
+#include "server/core/process_usage.h"
 
 namespace orrery::cli {
 namespace {
@@ -45,7 +45,7 @@ Result<std::optional<std::string>> load_token(const LoadFlags& flags) {
   Result<std::string> text = flags.token_file ? read_text_file(*flags.token_file, kMaxTokenFileBytes) : *flags.token;
   if (!text) return text.error();
   std::string token = *std::move(text);
-  const std::string source = flags.token_file ? in_quotes(*flags.token_file, 4096) : "--token";
+  const std::string source = flags.token_file ? quoted_path(*flags.token_file) : "--token";
   token.erase(0, token.find_first_not_of(kPadding));
   token.erase(token.find_last_not_of(kPadding) + 1);
   if (token.empty() || std::any_of(token.begin(), token.end(), [](unsigned char c) { return c <= ' ' || c > '~'; })) {
@@ -93,13 +93,6 @@ std::string how_universes_differ(const load::ServerTarget& target, const Json& d
          " there, and it keeps the parts private";
 }
 
-void allow_many_descriptors() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 Exit print_load_summary(const load::Summary& summary, bool as_json) {
   print(as_json ? summary.json().canonical() + "\n" : summary.text());
   Exit status = Exit::done;
@@ -112,7 +105,7 @@ Exit load_server(const LoadFlags& flags, const load::Scenario& scenario, const U
   const Result<Json> described = describe_server(target);
   if (!described) {
     const ErrorCode code = described.error().code;
-    if (code == ErrorCode::internal) return failed(described.error().message);
+    if (code == ErrorCode::unreachable || code == ErrorCode::internal) return failed(described.error().message);
     if (code != ErrorCode::unauthorized || target.options.connect.token) return report(described.error());
     return failed("unauthorized: the server wants a token; give one in ORRERY_TOKEN or with --token-file");
   }
@@ -134,7 +127,7 @@ Exit load_server(const LoadFlags& flags, const load::Scenario& scenario, const U
                            flags.rate};
   std::optional<Result<load::Replies>> replies;
   if (flags.verify && !replies.emplace(load::Replies::create())) return failed(replies->error().message);
-  allow_many_descriptors();
+  server::raise_descriptor_limit();
 
   load::Summary summary;
   summary.settings = Json::object({{"scenario", scenario.name},

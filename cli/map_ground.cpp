@@ -37,7 +37,6 @@ Result<Projection> projection_for(const Terrain& terrain, const Address& address
                   number_text(math::floor(math::kPi * radius_km * 1000) / 1000) + " km");
   }
   const std::string view = flags.view.value_or("map");
-  if (view != "map" && view != "globe") return refuse("a body's --view is map or globe");
   if (view == "map" && flags.latitude_deg)
     return refuse("a map shows every latitude; use --lat with --view globe or --across-km");
   projection.kind = view == "globe" ? Projection::Kind::globe : Projection::Kind::map;

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/settings_file.h"
 #include "cli/table.h"
 #include "procedural/base/sha256.h"
 #include "server/rooms/data_folder.h"
@@ -38,15 +39,16 @@ Exit list_rooms(const RoomFlags& flags) {
       status = failed(room.error().message);
       continue;
     }
-    const std::string change = server::world_stamp_change(room->world_stamp, *opened.universe);
-    const Json json = Json::object({{"name", name},
+    const std::string change = server::world_stamp_change(room->world_stamp_parts, *opened.universe);
+    const Json json = Json::object({{"room", name},
                                     {"tick", room->last_tick},
                                     {"entities", room->entities},
                                     {"owners", room->owners},
                                     {"log_from_tick", room->first_tick},
                                     {"log_bytes", room->log_bytes},
-                                    {"world_stamp", sha256_hex(room->world_stamp)},
-                                    {"stale", change.empty() ? Json() : Json(change)}});
+                                    {"world_stamp", sha256_hex(room->world_stamp_parts)},
+                                    {"stale", !change.empty()},
+                                    {"change", change.empty() ? Json() : Json(change)}});
     if (flags.json) print_line(json.canonical());
     rows.push_back({name, std::to_string(room->last_tick), std::to_string(room->entities), std::to_string(room->owners),
                     std::to_string(room->first_tick), fixed_text(static_cast<double>(room->log_bytes) / 1e3, 1),
@@ -80,7 +82,10 @@ Exit delete_room(const RoomFlags& flags) {
   return failure ? failed(explain_room_error(*failure, flags.name).message) : Exit::done;
 }
 
-Exit run_room_command(const RoomFlags& flags, bool takes_name, Exit (*run)(const RoomFlags&)) {
+Exit run_room_command(Command& command, const RoomFlags& flags, bool takes_name, Exit (*run)(const RoomFlags&)) {
+  if (const Failure failure = flags.config ? apply_server_config(command, *flags.config) : Failure())
+    return failed(failure->message);
+  if (flags.data_dir.empty()) return called_wrongly("give --data-dir, or a --config file that has data_dir");
   for (const std::string& name : takes_name ? std::vector{flags.name} : flags.names) {
     if (const Failure failure = server::check_room_name(name)) return called_wrongly(failure->message);
   }
@@ -102,8 +107,10 @@ void add_room(Command& program) {
   const auto add = [&](const char* name, const char* description, bool takes_name, Exit (*run)(const RoomFlags&)) {
     Command command = room.subcommand(name, description);
     if (takes_name) command.option("NAME", flags->name, "The room").required();
-    command.option("--data-dir", flags->data_dir, "The server's data folder").required().value_name("FOLDER");
-    command.on_run([=] { return run_room_command(*flags, takes_name, run); });
+    command.option("--data-dir", flags->data_dir, "The server's data folder").value_name("FOLDER");
+    command.option("--config", flags->config, "The server's configuration file, for its folder and its universe")
+        .value_name("FILE");
+    command.on_run([=]() mutable { return run_room_command(command, *flags, takes_name, run); });
     return command;
   };
 

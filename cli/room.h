@@ -12,6 +12,7 @@ namespace orrery::cli {
 
 struct RoomFlags {
   UniverseFlags universe;
+  std::optional<std::string> config;
   std::string data_dir;
   std::string name;
   std::vector<std::string> names;

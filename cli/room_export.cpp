@@ -13,7 +13,7 @@ namespace {
 // It is built from what is stored, and needs no universe, so that a room of any world stamp can be exported.
 std::string room_log_header(const server::Snapshot& first) {
   return R"({"type":"header","version":)" + std::to_string(sim::kLogVersion) + R"(,"world_stamp":")" +
-         sha256_hex(first.world_stamp) + R"(","world_stamp_parts":)" + first.world_stamp + R"(,"state":)" +
+         sha256_hex(first.world_stamp_parts) + R"(","world_stamp_parts":)" + first.world_stamp_parts + R"(,"state":)" +
          first.state + "}\n";
 }
 
@@ -27,7 +27,7 @@ Exit export_room(const RoomFlags& flags) {
     return called_wrongly("--output is the room's own database; choose another file");
   }
   std::unique_ptr<AtomicFile> file;
-  if (!flags.file.empty()) {
+  if (!flags.file.empty() && flags.file != "-") {
     Result<std::unique_ptr<AtomicFile>> opened = AtomicFile::open(flags.file);
     if (!opened) return failed(opened.error().message);
     file = *std::move(opened);

@@ -30,14 +30,15 @@ Result<Json> migrate_room(const RoomFlags& flags, const std::shared_ptr<const Un
   if (!database) return database.error();
   Result<server::StoredRoom> stored = (*database)->read();
   if (!stored) return stored.error();
-  const std::string change = server::world_stamp_change(stored->last.world_stamp, *universe);
+  const std::string change = server::world_stamp_change(stored->last.world_stamp_parts, *universe);
   if (change.empty()) return Json::object({{"room", name}, {"migrated", false}});
 
   const std::string room = "the room " + in_quotes(name);
   // A forgotten --seed is far likelier than a wish to move everyone to another universe.
-  const Result<Json> parts = parse_json(stored->last.world_stamp);
+  const Result<Json> parts = parse_json(stored->last.world_stamp_parts);
   if (parts && (*parts)["universe"]["seed"] != Json(universe->inputs().seed) && !flags.new_seed) {
-    return Error{ErrorCode::stale_stamp, room + " is from another seed; give the server's --seed, or else --new-seed"};
+    return Error{ErrorCode::stale_stamp,
+                 room + " is from another seed; give the server's --config or --seed, or else --new-seed"};
   }
   const Result<sim::Transplanted> moved = server::migrate_world(universe, *stored);
   if (!moved) return Error{moved.error().code, room + " cannot be migrated: " + moved.error().message};

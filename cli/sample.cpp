@@ -61,7 +61,9 @@ class SampleOutput {
     json.end_array()
         .member("direction", place.direction)
         .member("elevation_m", static_cast<double>(sample.elevation_m));
-    json.member("lat_deg", place.latitude_deg).member("lon_deg", place.longitude_deg).member("normal", normal);
+    json.member("latitude_deg", place.latitude_deg)
+        .member("longitude_deg", place.longitude_deg)
+        .member("normal", normal);
     if (level_) write_patch(json.key("patch"), patch_holding(place.direction, static_cast<int>(*level_)));
     return json.end_object().take();
   }

@@ -8,8 +8,8 @@
 #include "cli/table.h"
 #include "cli/universe_flags.h"
 #include "formats/atomic_file.h"
+#include "procedural/base/json_access.h"
 #include "procedural/base/text.h"
-#include "procedural/document/document.h"
 
 namespace orrery::cli {
 namespace {
@@ -90,12 +90,12 @@ Failure inspect_save(const std::shared_ptr<const Universe>& universe, const Save
 }
 
 void print_changes(const sim::Transplanted& migrated, const std::string& output) {
-  for (const auto& [entity, distance_m, reason] : migrated.moved) {
-    print_line(entity + " moved " + fixed_text(math::abs(distance_m), 2) + " m " + (distance_m < 0 ? "down" : "up") +
-               ": " + reason);
+  for (const auto& [entity, rise_m, reason] : migrated.moved) {
+    print_line(entity + " moved " + fixed_text(math::abs(rise_m), 2) + " m " + (rise_m < 0 ? "down" : "up") + ": " +
+               reason);
   }
   for (const auto& [what, reason] : migrated.lost) print_line(in_quotes(what, 300) + " no longer exists: " + reason);
-  print_line("Wrote " + in_quotes(output, 400) + ": " + std::to_string(migrated.moved.size()) + " moved, " +
+  print_line("Wrote " + quoted_path(output) + ": " + std::to_string(migrated.moved.size()) + " moved, " +
              std::to_string(migrated.lost.size()) + " lost");
 }
 

@@ -4,10 +4,10 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/universe_flags.h"
 #include "procedural/base/json_writer.h"
 #include "procedural/base/random.h"
 #include "procedural/base/text.h"
-#include "procedural/universe.h"
 
 namespace orrery::cli {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr double kMaxDraws = 1'000'000;
 
 struct SeedFlags {
-  std::string seed{kDefaultSeed};
+  UniverseFlags universe;
   std::vector<std::string> labels;
   std::optional<std::int64_t> draws;
   std::optional<std::int64_t> parent;
@@ -43,8 +43,9 @@ Exit print_name_path_seed(const SeedFlags& flags) {
 }
 
 Exit print_address_seed(const SeedFlags& flags) {
-  if (find_invalid_utf8(flags.seed)) return called_wrongly("--seed must be UTF-8 text");
-  Seed seed = Seed::root(flags.seed);
+  const UniverseFlags::Opened opened = flags.universe.open();
+  if (!opened.universe) return opened.status;
+  Seed seed = Seed::root(opened.universe->inputs().seed);
   for (const std::string& label : flags.labels) {
     if (find_invalid_utf8(label)) return called_wrongly("a label must be UTF-8 text, not " + in_quotes(label));
     seed = seed.child(label);
@@ -62,12 +63,12 @@ void add_seed(Command& program) {
   const auto flags = std::make_shared<SeedFlags>();
   Command command = program.subcommand("seed", "Print an address seed and its first draws, or a name-path seed");
   command.option("LABEL", flags->labels, "The labels from the root down, such as g:milky-way s:SOL b:2");
-  command.option("--seed", flags->seed, "The universe's seed: any text");
   command.option("--draws", flags->draws, "How many draws to print: by default 4, or none with --path")
       .within(0, kMaxDraws);
   command.option("--parent", flags->parent, "A name-path seed's parent")
       .within(0, std::numeric_limits<std::uint32_t>::max());
   command.option("--path", flags->path, "Its path, such as world/room.12/loot");
+  flags->universe.declare(command);
   command.on_run(
       [flags] { return flags->parent || flags->path ? print_name_path_seed(*flags) : print_address_seed(*flags); });
 }

@@ -1,4 +1,3 @@
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -13,6 +12,7 @@
 #include "procedural/base/text.h"
 #include "selftest/vectors.h"
 #include "server/core/log.h"
+#include "server/core/process_usage.h"
 
 namespace orrery::cli {
 namespace {
@@ -25,14 +25,6 @@ constexpr milliseconds kStopTime{10'000};
 // Each step of a spread looks at every connection, so a long spread takes longer steps.
 constexpr milliseconds kShortestSpreadStep{10};
 constexpr int kMostSpreadSteps = 500;
-
-// Most systems start a process with 1,024 descriptors and let it ask for more.
-void raise_descriptor_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 std::string describe_rooms(const server::ServerOptions& options, server::RoomRules rules) {
   const std::string kept = options.data_dir ? "rooms are kept in " + in_quotes(*options.data_dir)
@@ -88,7 +80,7 @@ Exit serve(Command& command, ServeSettings& settings) {
   }
 
   hold_signals();
-  raise_descriptor_limit();
+  server::raise_descriptor_limit();
   Result<std::unique_ptr<server::Server>> running = server::Server::start(settings.universe, settings.options);
   if (!running) return failed(running.error().message);
   announce(settings, **running);

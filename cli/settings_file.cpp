@@ -120,7 +120,7 @@ Result<std::vector<FileSetting>> read_config_file(const std::string& path) {
   const Result<std::string> text = read_settings_text(path);
   if (!text) return text.error();
   const auto place_of = [&](const toml::source_region& region) {
-    return in_quotes(path, 400) + ", line " + std::to_string(region.begin.line) + ", column " +
+    return quoted_path(path) + ", line " + std::to_string(region.begin.line) + ", column " +
            std::to_string(region.begin.column);
   };
   toml::table table;
@@ -170,6 +170,15 @@ Failure apply_settings(Command& command, const std::vector<FileSetting>& setting
     if (const auto problem = command.fill(setting.name, setting.values)) return error_at(setting.place, *problem);
   }
   return std::nullopt;
+}
+
+Failure apply_server_config(Command& command, const std::string& path) {
+  Result<std::vector<FileSetting>> file = read_config_file(path);
+  if (!file) return file.error();
+  const std::vector<std::string> names = setting_names(command);
+  std::erase_if(*file,
+                [&](const FileSetting& setting) { return std::ranges::find(names, setting.name) == names.end(); });
+  return apply_settings(command, *file);
 }
 
 }  // namespace orrery::cli

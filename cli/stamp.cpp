@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/settings_file.h"
 #include "cli/universe_flags.h"
 
 namespace orrery::cli {
@@ -7,11 +8,14 @@ namespace {
 
 struct StampFlags {
   UniverseFlags universe;
+  std::optional<std::string> config;
   bool json = false;
   bool published = false;
 };
 
-Exit run_stamp(const StampFlags& flags) {
+Exit run_stamp(Command& command, const StampFlags& flags) {
+  if (const Failure failure = flags.config ? apply_server_config(command, *flags.config) : Failure())
+    return failed(failure->message);
   const UniverseFlags::Opened opened = flags.universe.open();
   if (!opened.universe) return opened.status;
   const Universe& universe = *opened.universe;
@@ -32,8 +36,9 @@ void add_stamp(Command& program) {
   Command command = program.subcommand("stamp", "Print the hash that names a universe's content");
   command.flag("--json", flags->json, "Print it with the parts that went into it");
   command.flag("--published", flags->published, "Print the form from which a client rebuilds the universe");
+  command.option("--config", flags->config, "A server's configuration file, for its universe").value_name("FILE");
   flags->universe.declare(command);
-  command.on_run([flags] { return run_stamp(*flags); });
+  command.on_run([command, flags]() mutable { return run_stamp(command, *flags); });
 }
 
 }  // namespace orrery::cli

@@ -1,6 +1,9 @@
 #include "cli/universe_flags.h"
 
+#include <algorithm>
+
 #include "cli/console.h"
+#include "cli/settings_file.h"
 #include "client/cpp/http_get.h"
 #include "formats/catalog_file.h"
 #include "formats/document_file.h"
@@ -40,13 +43,15 @@ SharedUniverse read_universe(const std::optional<std::string>& seed, const std::
   }
   SharedUniverse universe = Universe::create(std::move(inputs), options);
   if (universe || !document_path) return universe;
-  return Error{universe.error().code, in_quotes(*document_path, 400) + ": " + universe.error().message};
+  return Error{universe.error().code, quoted_path(*document_path) + ": " + universe.error().message};
 }
 
 }  // namespace
 
 void UniverseFlags::declare(Command& command) {
+  commands_.push_back(command);
   command.option("--seed", seed_, "The universe's seed: any text. By default the document's, or else 'orrery'");
+  command.option("--seed-file", seed_file_, "A file that holds the seed").value_name("FILE");
   command.option("--catalog", catalog_, "Real stars, from a CSV file such as the HYG database").value_name("FILE");
   command.option("--universe", document_, "A universe document, which tunes, adds and overrides").value_name("FILE");
   command.option("--universe-from", server_, "Take the seed, the catalog and the document from this server")
@@ -58,19 +63,30 @@ void UniverseFlags::declare(Command& command) {
       .one_of({"auto", "scalar", "sse4", "avx2", "avx512", "neon"});
 }
 
-UniverseFlags::Opened UniverseFlags::open(UniverseOptions options) const {
-  if (server_ && (seed_ || catalog_ || document_))
+SettingSource UniverseFlags::source_of(const std::string& long_name) const {
+  SettingSource source = SettingSource::nowhere;
+  for (const Command& command : commands_) source = std::max(source, command.source_of(long_name));
+  return source;
+}
+
+UniverseFlags::Opened UniverseFlags::open() const {
+  std::optional<std::string> seed = seed_;
+  if (takes_seed_from_file()) {
+    const Result<std::string> text = read_secret_file(*seed_file_);
+    if (!text) return {nullptr, failed("--seed-file: " + text.error().message)};
+    if (source_of("seed") == source_of("seed-file") && seed != *text)
+      return {nullptr, called_wrongly("--seed-file and --seed give different seeds; keep one")};
+    seed = *text;
+  }
+  if (server_ && (seed || catalog_ || document_))
     return {
         nullptr,
         called_wrongly("--universe-from takes a server's whole universe; leave out --seed, --catalog and --universe")};
-  if (seed_ && find_invalid_utf8(*seed_)) return {nullptr, called_wrongly("--seed must be UTF-8 text")};
-  if (!options.simd) {
-    const Result<Simd> simd = simd_named(simd_);
-    if (!simd) return {nullptr, failed(simd.error().message)};
-    options.simd = *simd;
-  }
-  const SharedUniverse universe = server_ ? fetch_universe(*server_, {server_token_, server_ca_file_}, options)
-                                          : read_universe(seed_, catalog_, document_, options);
+  if (seed && find_invalid_utf8(*seed)) return {nullptr, called_wrongly("--seed must be UTF-8 text")};
+  const Result<Simd> simd = simd_named(simd_);
+  if (!simd) return {nullptr, failed(simd.error().message)};
+  const SharedUniverse universe = server_ ? fetch_universe(*server_, {server_token_, server_ca_file_}, {.simd = *simd})
+                                          : read_universe(seed, catalog_, document_, {.simd = *simd});
   if (!universe) return {nullptr, failed((server_ ? "--universe-from: " : "") + universe.error().message)};
   return {*universe, Exit::done};
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/command.h"
 #include "procedural/universe.h"
@@ -19,11 +20,17 @@ class UniverseFlags {
     std::shared_ptr<const Universe> universe;
     Exit status = Exit::done;
   };
-  Opened open(UniverseOptions options = {}) const;
+  Opened open() const;
+  // --seed and --seed-file are one setting, so a flag of either wins over a variable of the other, and so on.
+  bool takes_seed_from_file() const { return seed_file_ && source_of("seed-file") >= source_of("seed"); }
   bool forces_simd() const { return simd_ != "auto"; }
 
  private:
+  SettingSource source_of(const std::string& long_name) const;
+
+  std::vector<Command> commands_;  // That take these flags. Only one of them runs.
   std::optional<std::string> seed_;
+  std::optional<std::string> seed_file_;
   std::optional<std::string> catalog_;
   std::optional<std::string> document_;
   std::optional<std::string> server_;

@@ -15,7 +15,6 @@ void tick_with(sim::World& world, std::span<sim::Actor* const> actors, FrameRepo
       if (Failure failure = batch.add(intent)) report.refused.push_back(*std::move(failure));
     }
   }
-  report.applied.insert(report.applied.end(), batch.intents().begin(), batch.intents().end());
   world.tick(std::move(batch));
 }
 

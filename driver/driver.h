@@ -18,9 +18,8 @@ struct DriverLimits {
 
 struct FrameReport {
   sim::Tick ticks = 0;
-  bool fell_behind = false;          // A limit was met, and the time that was left over is dropped.
-  std::vector<sim::Intent> applied;  // In order, for a log.
-  std::vector<Error> refused;        // A refused intent is left out, and the world goes on.
+  bool fell_behind = false;    // A limit was met, and the time that was left over is dropped.
+  std::vector<Error> refused;  // A refused intent is left out, and the world goes on.
 };
 
 class Driver {
@@ -30,7 +29,6 @@ class Driver {
 
   // Simulated seconds to one of wall time, from 0, which pauses, to kMaxWarp.
   Failure set_warp(double warp);
-  double warp() const { return warp_; }
 
   // Runs the ticks that `elapsed_s` of wall time have brought due, and none past `last_tick`.
   FrameReport run_frame(double elapsed_s, std::span<sim::Actor* const> actors = {},

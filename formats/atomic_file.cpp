@@ -19,8 +19,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kGatheredBytes = 1 << 16;
 
 Error cannot_write(const std::string& path, int cause) {
-  return {ErrorCode::bad_message,
-          "cannot write " + in_quotes(path, 400) + ": " + std::generic_category().message(cause)};
+  return {ErrorCode::bad_message, "cannot write " + quoted_path(path) + ": " + std::generic_category().message(cause)};
 }
 
 // A rename outlasts a power cut only once its folder is on the disk. Some file systems cannot do this, and need not.

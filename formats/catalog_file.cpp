@@ -141,7 +141,7 @@ class CatalogReader {
 }  // namespace
 
 Result<CatalogFile> read_catalog(std::string_view text, const std::string& source) {
-  const std::string file = in_quotes(source, 400);
+  const std::string file = quoted_path(source);
   Result<CatalogHeader> header = find_catalog_header(text);
   if (!header) return Error{header.error().code, file + ", " + header.error().message};
   std::size_t lines = 1;

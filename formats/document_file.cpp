@@ -45,7 +45,7 @@ Failure blank_comments_and_trailing_commas(std::string& text) {
 
 Result<Json> read_document(std::string text, const std::string& source) {
   const auto in_file = [&](const std::string& message) {
-    return Error{ErrorCode::bad_message, in_quotes(source, 400) + ": " + message};
+    return Error{ErrorCode::bad_message, quoted_path(source) + ": " + message};
   };
   if (const Failure failure = blank_comments_and_trailing_commas(text)) return in_file(failure->message);
   constexpr const char* kLeast = "; the least document is {\"version\": 1}";

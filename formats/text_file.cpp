@@ -80,7 +80,7 @@ Failure read_fault(const GzipFile& file) {
 }
 
 Error cannot_read(const std::string& path, const Error& cause) {
-  return {cause.code, "cannot read " + in_quotes(path, 400) + ": " + cause.message};
+  return {cause.code, "cannot read " + quoted_path(path) + ": " + cause.message};
 }
 
 Error cannot_open(const std::string& path) {
@@ -131,13 +131,12 @@ class GzipTextStream : public TextStream {
 Result<std::string> decode_text(std::string bytes) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))
     return Error{ErrorCode::bad_message, "it is a workbook or an archive; save or unpack it as plain text"};
-  constexpr std::string_view kMark = "\xef\xbb\xbf";
-  if (bytes.starts_with(kMark)) bytes.erase(0, kMark.size());
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   const char* encoding = wide_encoding_of(bytes);
   if (encoding == nullptr && !is_utf8(bytes)) encoding = "WINDOWS-1252";
   Result<std::string> text = encoding != nullptr ? convert_to_utf8(std::move(bytes), encoding) : std::move(bytes);
   if (!text) return text;
-  if (text->starts_with(kMark)) text->erase(0, kMark.size());
+  if (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
   if (text->ends_with('\x1a')) text->pop_back();  // The end-of-file mark of DOS.
   if (text->find('\0') != std::string::npos)
     return Error{ErrorCode::bad_message, "it holds zero bytes, so it is not text"};

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "procedural/base/json_access.h"
 #include "procedural/base/json_writer.h"
 #include "procedural/base/sha256.h"
 #include "procedural/base/text.h"
-#include "procedural/document/document.h"
 #include "procedural/record_text.h"
 #include "procedural/stamp.h"
 
@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::string_view kPublishedFormat = "orrery-universe";
 constexpr int kPublishedVersion = 1;
-constexpr std::size_t kPublishedKeys = 7;
 constexpr std::size_t kTextColumns = 6;
 constexpr std::size_t kColumns = 11;
 constexpr std::size_t kUsualRowBytes = 96;
@@ -86,10 +85,11 @@ Result<Published> read_published(std::string_view text) {
                                              in_quotes(json["version"].canonical()) +
                                              ", and this build reads version " + std::to_string(kPublishedVersion)};
   }
-  if (members_of(json).size() != kPublishedKeys || json["seed"].as_string() == nullptr ||
-      json["stamp"].as_string() == nullptr || json["catalog"].as_array() == nullptr ||
-      json["generation"].as_object() == nullptr || json.find("document") == nullptr) {
-    return damaged("it must hold just catalog, document, format, generation, seed, stamp and version");
+  // A later release may add keys. The stamp guards all that counts.
+  if (json["seed"].as_string() == nullptr || json["stamp"].as_string() == nullptr ||
+      json["catalog"].as_array() == nullptr || json["generation"].as_object() == nullptr ||
+      json.find("document") == nullptr) {
+    return damaged("it must hold catalog, document, format, generation, seed, stamp and version");
   }
   Published published = {
       {*json["seed"].as_string(), {}, json["document"]}, *json["stamp"].as_string(), json["generation"]};

@@ -1,9 +1,9 @@
 #include "procedural/stamp.h"
 
 #include "procedural/atlas.h"
+#include "procedural/base/json_access.h"
 #include "procedural/base/sha256.h"
 #include "procedural/base/text.h"
-#include "procedural/document/document.h"
 #include "procedural/galaxy/bands.h"
 #include "procedural/published.h"
 #include "procedural/system/sol.h"

@@ -11,7 +11,7 @@
 
 namespace orrery {
 
-// The first byte of every packed patch.
+// The first byte of every packed patch. Caches keep packed URLs for ever, so another codec needs another name.
 inline constexpr std::uint8_t kPackedVersion = 1;
 // No packed patch is longer.
 inline constexpr std::size_t kMaxPackedBytes = kPatchBytes + 2;

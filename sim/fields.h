@@ -28,6 +28,7 @@ struct Range {
   double low = 0;
   double high = 0;
 };
+inline constexpr Range kTickRange = {0, kMaxTick};
 constexpr Range within(double size) { return {-size, size}; }
 
 // A field's name, and what is wrong with it. Only the first is kept.

@@ -46,7 +46,6 @@ class Frame {
   // Outside this radius there is neither ground nor air.
   double shell_m() const { return shell_m_; }
   // The height above the reference surface at which the air ends; 0 where there is none.
-  double air_top_m() const { return air_top_m_; }
   double air_density_at_kg_m3(Vec3 position_m, Tick tick) const;
 
   // Takes the body's turning axes to the frame's, `fraction` of a tick after `tick`.

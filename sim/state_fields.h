@@ -7,7 +7,6 @@
 
 namespace orrery::sim {
 
-inline constexpr Range kTickRange = {0, kMaxTick};
 // Wider than anything that intents within their limits can bring about.
 inline constexpr Range kStatePositionRange = within(1e30);
 inline constexpr Range kStateVelocityRange = within(1e13);

@@ -11,7 +11,7 @@ namespace orrery::sim {
 
 struct Moved {
   std::string entity;
-  double distance_m = 0;  // Upward; negative where it went down.
+  double rise_m = 0;  // Negative where it went down.
   std::string reason;
 };
 

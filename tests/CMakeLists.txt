@@ -1,10 +1,10 @@
-# The folders mirror the source tree, and each is one test program.
+# The folders mirror the source tree.
 find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-# orrery_test(NAME SOURCES ... [LIBRARIES ...]). A folder's files compile as one unit, since GoogleTest's headers take
-# longer than the tests: keep file-local names distinct within a folder.
+# orrery_test(NAME SOURCES ... [LIBRARIES ...]). A program's files compile as one unit, since GoogleTest's headers take
+# longer than the tests: keep file-local names distinct within a program.
 function(orrery_test name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${ARG_SOURCES})
@@ -23,7 +23,6 @@ add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/packages_test.s
 
 orrery_test(base LIBRARIES OpenSSL::Crypto SOURCES
   procedural/base/address_test.cpp
-  procedural/base/cube_sphere_test.cpp
   procedural/base/json_test.cpp
   procedural/base/math_test.cpp
   procedural/base/memo_test.cpp
@@ -99,9 +98,9 @@ orrery_test(c_library LIBRARIES orrery_protocol orrery_replay orrery_shared SOUR
 )
 orrery_test(client LIBRARIES orrery_client orrery_server OpenSSL::Crypto SOURCES
   cli/load_test.cpp
-  client/client_test.cpp
-  client/http_get_test.cpp
-  client/url_test.cpp
+  client/cpp/client_test.cpp
+  client/cpp/http_get_test.cpp
+  client/cpp/url_test.cpp
 )
 add_dependencies(client_test orrery)
 add_test(NAME packed_page COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/protocol/packed_page_test.mjs $<TARGET_FILE:orrery>)
@@ -109,6 +108,7 @@ add_test(NAME packed_page COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/protocol/pack
 find_package(PNG REQUIRED)
 orrery_test(terrain LIBRARIES PNG::PNG SOURCES
   cli/ground_commands_test.cpp
+  procedural/terrain/cube_sphere_test.cpp
   procedural/terrain/ground_limits_test.cpp
   procedural/terrain/likeness_test.cpp
   procedural/terrain/one_field_test.cpp

@@ -44,7 +44,7 @@ bool is_heading(std::string_view cell) {
 Result<std::vector<std::string>> read_address_list(const std::string& path) {
   const Result<std::string> text = path == "-" ? read_standard_input() : read_text_file(path, kMaxListBytes);
   if (!text) return text.error();
-  const std::string source = path == "-" ? "standard input" : in_quotes(path, 400);
+  const std::string source = path == "-" ? "standard input" : quoted_path(path);
   std::vector<std::string> addresses;
   std::string_view rest = *text;
   for (std::size_t line = 1; !rest.empty(); ++line) {

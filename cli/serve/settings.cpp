@@ -73,12 +73,12 @@ void size_for_this_machine(const Command& command, ServeSettings& settings) {
   options.io_threads = static_cast<int>(*settings.io_threads);
   options.cache_bytes = static_cast<std::size_t>(*settings.cache_mb) << 20;
   if (!memory_bytes) return;
-  std::int64_t& queued_bytes = options.limits.max_total_queued_bytes;
-  if (command.source_of("max-total-queued-bytes") == SettingSource::nowhere) {
+  std::int64_t& queued_bytes = options.limits.max_queued_bytes;
+  if (command.source_of("max-queued-bytes") == SettingSource::nowhere) {
     queued_bytes = std::min(queued_bytes, share_bytes);
   }
   if (static_cast<std::int64_t>(options.cache_bytes) + queued_bytes >= *memory_bytes) {
-    settings.warnings.push_back("--cache-mb and --max-total-queued-bytes together pass the memory limit of " +
+    settings.warnings.push_back("--cache-mb and --max-queued-bytes together pass the memory limit of " +
                                 std::to_string(*memory_bytes >> 20) + " MiB, so the kernel may kill a busy server");
   }
 }
@@ -113,24 +113,9 @@ Exit resolve_tokens(ServeSettings& settings) {
   return Exit::done;
 }
 
-Exit resolve_universe(Command& command, ServeSettings& settings) {
-  const SettingSource seed_source = command.source_of("seed");
-  const SettingSource file_source = command.source_of("seed-file");
-  std::optional<std::string> seed;
-  if (settings.seed_file && file_source >= seed_source) {
-    const Result<std::string> text = read_secret_file(*settings.seed_file);
-    if (!text) return failed("--seed-file: " + text.error().message);
-    seed = *text;
-    if (file_source > seed_source) command.forget("seed");
-    command.fill("seed", {*seed});
-  } else {
-    settings.seed_file.reset();
-  }
+Exit resolve_universe(ServeSettings& settings) {
   const UniverseFlags::Opened opened = settings.universe_flags.open();
   if (!opened.universe) return opened.status;
-  if (seed && *seed != opened.universe->inputs().seed) {
-    return called_wrongly("--seed-file and --seed give different seeds; keep one");
-  }
   if (settings.options.private_seed) {
     if (const Failure weak = server::check_private_seed(opened.universe->inputs().seed)) {
       return called_wrongly(weak->message);
@@ -170,7 +155,6 @@ void ServeSettings::declare(Command& command) {
   command.option("--drain-spread-ms", drain_spread_ms, "After that, the time over which it closes the WebSockets")
       .within(0, kMaxDrainMs);
   universe_flags.declare(command);
-  command.option("--seed-file", seed_file, "A file that holds the seed").value_name("FILE");
   command.flag("--private-seed", options.private_seed, "Give the seed to nobody; it must be long and random");
   command.option("--tls-cert", tls_cert, "The certificate chain as PEM; SIGHUP reads it again").value_name("FILE");
   command.option("--tls-key", tls_key, "Its private key as PEM").value_name("FILE");
@@ -202,8 +186,9 @@ Exit ServeSettings::resolve(Command& command) {
   }
   server::set_log_level(server::log_level_named(log_level).value());
   // A deployment that has lost one of these values must not start without its protection.
-  if (const std::optional<std::string> variable = command.empty_variable(
-          {"jwt-key", "tls-cert", "tls-key", "allow-origin", "seed-file", "private-seed", "data-dir"})) {
+  if (const std::optional<std::string> variable =
+          command.empty_variable({"config", "metrics-listen", "jwt-key", "tls-cert", "tls-key", "allow-origin",
+                                  "seed-file", "private-seed", "data-dir"})) {
     return failed(*variable + " is empty; give it a value, or unset it to serve without it");
   }
   if (options.limits.ping_interval_ms >= options.limits.idle_timeout_ms) {
@@ -215,7 +200,7 @@ Exit ServeSettings::resolve(Command& command) {
   options.trusted_proxies = *parse_lists(trusted_proxies, server::parse_ip_network);
   if (const Exit status = resolve_tls(*this); status != Exit::done) return status;
   if (const Exit status = resolve_tokens(*this); status != Exit::done) return status;
-  return resolve_universe(command, *this);
+  return resolve_universe(*this);
 }
 
 Result<CheckedTlsIdentity> read_tls_identity(const std::string& certificate_path, const std::string& key_path) {

@@ -41,7 +41,6 @@ struct ServeSettings {
   UniverseFlags universe_flags;
   TokenFlags tokens;
   std::optional<std::string> config;
-  std::optional<std::string> seed_file;
   std::optional<std::int64_t> workers;
   std::optional<std::int64_t> io_threads;
   std::optional<std::int64_t> cache_mb;

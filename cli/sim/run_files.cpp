@@ -58,7 +58,7 @@ Result<RunFiles> RunFiles::open(const RunFileFlags& flags, const std::optional<s
     if (!*path) continue;
     for (const std::string& other : taken) {
       if (same_file(**path, other))
-        return Error{ErrorCode::bad_message, in_quotes(**path, 400) + " is named twice; write to another file"};
+        return Error{ErrorCode::bad_message, quoted_path(**path) + " is named twice; write to another file"};
     }
     taken.push_back(**path);
     Result<std::unique_ptr<AtomicFile>> opened = AtomicFile::open(**path);
@@ -78,6 +78,9 @@ Result<RunFiles> RunFiles::open(const RunFileFlags& flags, const std::optional<s
 Failure RunFiles::commit(const sim::World& world) {
   if (Failure failure = recorder_ ? recorder_->flush(world) : Failure()) return failure;
   if (Failure failure = save_ ? save_->append(sim::save_text(world)) : Failure()) return failure;
+  for (const std::shared_ptr<AtomicFile>& file : {hashes_, record_, save_}) {
+    if (Failure failure = file ? file->seal() : Failure()) return failure;
+  }
   for (const std::shared_ptr<AtomicFile>& file : {hashes_, record_, save_}) {
     if (Failure failure = file ? file->commit() : Failure()) return failure;
   }

@@ -22,7 +22,7 @@ Result<sim::World> with_advice(Result<sim::World> world, const std::string& path
 }  // namespace
 
 Error in_file(const std::string& path, const Error& error) {
-  return {error.code, (path == "-" ? "standard input" : in_quotes(path, 400)) + ": " + error.message};
+  return {error.code, (path == "-" ? "standard input" : quoted_path(path)) + ": " + error.message};
 }
 
 Result<sim::TextSource> open_lines(const std::string& path) {

@@ -49,7 +49,7 @@ orrery_status check_room(std::size_t needed, std::size_t capacity, std::string_v
 orrery_status copy_out(std::string_view bytes, void* buffer, std::size_t capacity, std::size_t* size) {
   if (size != nullptr) *size = bytes.size();
   if (const orrery_status status = check_room(bytes.size(), capacity, "bytes")) return status;
-  std::memcpy(buffer, bytes.data(), bytes.size());
+  if (!bytes.empty()) std::memcpy(buffer, bytes.data(), bytes.size());
   return ORRERY_OK;
 }
 

@@ -10,6 +10,7 @@
  * Threads  Any number of threads may use one universe at once, until orrery_universe_destroy. A stream or a world
  *          belongs to one thread at a time. The library starts no thread and opens no file.
  * Floats   Each call sets the default rounding mode, turns off flush-to-zero and traps, and puts yours back.
+ * Growth   Later releases only add: functions, statuses, flags, and meanings for `reserved` fields, which are 0 now.
  * Axes     Are right-handed with +Y north. A body's axes turn with it.
  */
 #ifndef ORRERY_H
@@ -17,6 +18,11 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* Of this header. orrery_version gives that of the library. */
+#define ORRERY_VERSION_MAJOR 0
+#define ORRERY_VERSION_MINOR 1
+#define ORRERY_VERSION_PATCH 0
 
 #if defined(ORRERY_BUILDING_LIBRARY) && defined(_WIN32)
 #define ORRERY_API __declspec(dllexport)
@@ -166,6 +172,7 @@ typedef struct orrery_ground_view {
   double detail_center_m[3]; /* Near to what. All zero, the default, is the camera. */
   int32_t max_level;
   int32_t max_patches; /* From 6 to 16,384. A capacity of this many is always enough. */
+  uint64_t reserved[8];
 } orrery_ground_view;
 
 /* Its address is the body's, then "/r:FACE.LEVEL.I.J". */
@@ -187,17 +194,18 @@ typedef struct orrery_space_view {
   double radius_ly; /* How far band 0 reaches. Each later band reaches twice as far. */
   int32_t max_band;
   int32_t max_cells; /* From 1 to 16,384. A capacity of this many is always enough. */
+  uint64_t reserved[8];
 } orrery_space_view;
 
 /* Its address is "g:milky-way/c:BAND.X.Y.Z". */
-typedef struct orrery_cell {
+typedef struct orrery_selected_cell {
   int32_t band, x, y, z;
-} orrery_cell;
+} orrery_selected_cell;
 
 ORRERY_API orrery_status orrery_space_view_init(orrery_space_view* view);
 /* The nearest first. */
-ORRERY_API orrery_status orrery_select_cells(const orrery_space_view* view, orrery_cell* cells, size_t capacity,
-                                             size_t* count, int32_t* complete);
+ORRERY_API orrery_status orrery_select_cells(const orrery_space_view* view, orrery_selected_cell* cells,
+                                             size_t capacity, size_t* count, int32_t* complete);
 
 /* ---- Worlds: the simulation, at 64 ticks a second. Intents, states, saves and logs are JSON text. ---- */
 
@@ -214,7 +222,8 @@ ORRERY_API orrery_status orrery_world_load(const orrery_universe* universe, cons
  * what no longer exists. */
 ORRERY_API orrery_status orrery_world_migrate(const orrery_universe* universe, const char* save, size_t save_size,
                                               orrery_world** world, char* report, size_t capacity, size_t* size);
-/* From what orrery_world_state gave, such as a room's snapshot. */
+/* From what orrery_world_state gave, such as a room's snapshot. A state holds no version, so it must come from a
+ * world of the same world stamp. To store a world, save it. */
 ORRERY_API orrery_status orrery_world_from_state(const orrery_universe* universe, const char* state, size_t state_size,
                                                  orrery_world** world);
 /* At a log's start. As it ticks, it plays the log's intents and checks its hashes. */
@@ -237,10 +246,12 @@ typedef struct orrery_world_progress {
   int64_t tick;
   int32_t bots;    /* At work or waiting. A tour is one. */
   int32_t playing; /* 1 while a log has more to play. */
+  uint64_t reserved[2];
 } orrery_world_progress;
 
 ORRERY_API orrery_status orrery_world_progress_of(const orrery_world* world, orrery_world_progress* progress);
-/* The state's canonical JSON, and its SHA-256 in ORRERY_STAMP_SIZE characters. */
+#define ORRERY_HASH_SIZE 65
+/* The state's canonical JSON, and its SHA-256 as 64 hex digits and a NUL. */
 ORRERY_API orrery_status orrery_world_state(const orrery_world* world, char* buffer, size_t capacity, size_t* size);
 ORRERY_API orrery_status orrery_world_hash(const orrery_world* world, char* hash, size_t capacity);
 /* It holds the state, and no bot, log or intent that is not yet stepped. */
@@ -257,6 +268,7 @@ typedef struct orrery_pose {
   double ground_orientation[4];
   int32_t landed;
   int32_t crashed;
+  uint64_t reserved[8];
 } orrery_pose;
 
 /* In order of id. `fraction` runs from 0, the tick before, to 1, this one. Draw the bodies at `*time_s`. */

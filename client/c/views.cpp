@@ -7,7 +7,7 @@ using namespace orrery;
 using namespace orrery::c;
 
 // Bindings in other languages rely on these.
-static_assert(sizeof(orrery_ground_view) == 120 && sizeof(orrery_space_view) == 40);
+static_assert(sizeof(orrery_ground_view) == 184 && sizeof(orrery_space_view) == 104);
 
 namespace {
 
@@ -69,13 +69,13 @@ orrery_status orrery_select_patches(const orrery_universe* universe, const char*
 orrery_status orrery_space_view_init(orrery_space_view* view) {
   return enter({{"view", view}}, [&] {
     const SpaceView usual;
-    *view = {{}, usual.radius_ly, usual.max_band, usual.max_cells};
+    *view = {{}, usual.radius_ly, usual.max_band, usual.max_cells, {}};
     return ORRERY_OK;
   });
 }
 
-orrery_status orrery_select_cells(const orrery_space_view* view, orrery_cell* cells, size_t capacity, size_t* count,
-                                  int32_t* complete) {
+orrery_status orrery_select_cells(const orrery_space_view* view, orrery_selected_cell* cells, size_t capacity,
+                                  size_t* count, int32_t* complete) {
   const auto work = [&]() -> orrery_status {
     const Result<CellSelection> selection =
         select_cells({vec3_at(view->position_ly), view->radius_ly, view->max_band, view->max_cells});

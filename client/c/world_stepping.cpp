@@ -8,7 +8,7 @@ using namespace orrery;
 using namespace orrery::c;
 
 // Bindings in other languages rely on these.
-static_assert(sizeof(orrery_pose) == 480 && sizeof(orrery_world_progress) == 16);
+static_assert(sizeof(orrery_pose) == 544 && sizeof(orrery_world_progress) == 32);
 static_assert(sizeof(orrery_pose::entity) > sim::kMaxEntityIdBytes);
 
 namespace {
@@ -87,8 +87,8 @@ orrery_status orrery_world_run_frame(orrery_world* world, double elapsed_s, doub
 
 orrery_status orrery_world_progress_of(const orrery_world* world, orrery_world_progress* progress) {
   return enter({{"world", world}, {"progress", progress}}, [&] {
-    *progress = {world->core.now(), static_cast<int32_t>(world->crew->size()),
-                 world->replay && !world->replay->ended()};
+    *progress = {
+        world->core.now(), static_cast<int32_t>(world->crew->size()), world->replay && !world->replay->ended(), {}};
     return ORRERY_OK;
   });
 }

@@ -89,7 +89,7 @@ orrery_status orrery_world_state(const orrery_world* world, char* buffer, size_t
 
 orrery_status orrery_world_hash(const orrery_world* world, char* hash, size_t capacity) {
   return enter({{"world", world}, {"hash", hash}}, [&] {
-    return copy_out({world->core.hash().c_str(), ORRERY_STAMP_SIZE}, hash, capacity, nullptr);
+    return copy_out({world->core.hash().c_str(), ORRERY_HASH_SIZE}, hash, capacity, nullptr);
   });
 }
 

@@ -18,8 +18,8 @@ constexpr std::size_t kMaxOpenViewItems = 65536;
 
 // Whether connecting again would only meet the same refusal.
 bool is_final(ErrorCode code) {
-  return code != ErrorCode::internal && code != ErrorCode::overloaded && code != ErrorCode::too_many_requests &&
-         code != ErrorCode::shutting_down;
+  return code != ErrorCode::unreachable && code != ErrorCode::internal && code != ErrorCode::overloaded &&
+         code != ErrorCode::too_many_requests && code != ErrorCode::shutting_down && code != ErrorCode::cancelled;
 }
 
 }  // namespace
@@ -82,7 +82,8 @@ class Client::State : public std::enable_shared_from_this<State> {
         write_client_message(HelloMessage{options_.stamp, options_.connect.token, {}, options_.credit_bytes}));
     later(2 * options_.connect.timeout, [connection = connection_](State& self) {
       if (self.connection_ != connection || self.welcomed_) return;
-      self.lose_connection({ErrorCode::internal, self.url_.text() + " did not answer hello; is it an Orrery server?"});
+      self.lose_connection(
+          {ErrorCode::unreachable, self.url_.text() + " did not answer hello; is it an Orrery server?"});
     });
   }
 
@@ -139,6 +140,7 @@ class Client::State : public std::enable_shared_from_this<State> {
       send(CreditMessage{std::exchange(uncredited_bytes_, 0)});
     }
     if (!piece) return lose_connection(piece.error());
+    retries_ = 0;
     const std::uint32_t id = piece->header.id;
     if (!gets_.contains(id) && !view_items_.contains(id)) return;
     if (std::optional<Result<std::string>> outcome = pieces_.add(*piece)) end(id, *std::move(outcome));
@@ -160,7 +162,10 @@ class Client::State : public std::enable_shared_from_this<State> {
     }
     options_.stamp = *stamp;
     welcomed_ = true;
-    retries_ = 0;
+    // A server that welcomes and then drops its clients is not yet well.
+    later(options_.longest_backoff, [connection = connection_](State& self) {
+      if (self.connection_ == connection) self.retries_ = 0;
+    });
     if (std::exchange(token_is_new_, false)) send(TokenMessage{*options_.connect.token});
     send_addresses<HoldMessage>({held_.begin(), held_.end()});
     for (const auto& [number, view] : views_) send(view);
@@ -171,10 +176,17 @@ class Client::State : public std::enable_shared_from_this<State> {
     tell(events_.on_connected, welcome.universe);
   }
 
+  // A server ends every get before it closes, whether to shut down or because the game stopped polling. Those are then
+  // asked again on the next connection.
+  bool precedes_close(std::uint32_t id, ErrorCode code) const {
+    const auto get = gets_.find(id);
+    return code == ErrorCode::shutting_down ||
+           (code == ErrorCode::cancelled && get != gets_.end() && !get->second.cancelled);
+  }
+
   void receive(ErrorMessage& message) {
     message.error.message = printable(message.error.message);
-    // A server that is shutting down closes next, and the get is then asked of the one that follows it.
-    if (message.id && message.error.code == ErrorCode::shutting_down) return;
+    if (message.id && precedes_close(*message.id, message.error.code)) return;
     if (message.id) return end(*message.id, message.error);
     if (!welcomed_) return lose_connection(message.error);
     tell(events_.on_error, message);

@@ -22,7 +22,7 @@ struct ClientOptions {
   // Each wait before connecting again is drawn from zero up to a bound, which doubles from the first to the longest.
   Duration first_backoff = std::chrono::milliseconds(200);
   Duration longest_backoff = std::chrono::seconds(10);
-  int max_retries = std::numeric_limits<int>::max();  // In a row.
+  int max_retries = std::numeric_limits<int>::max();  // In a row, with no content between them.
 };
 
 // Any may be left empty.

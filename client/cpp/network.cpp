@@ -57,7 +57,7 @@ Result<asio::ssl::context*> trust_for(EventLoop::State& loop, const std::string&
   } else {
     context.load_verify_file(ca_file, error);
   }
-  if (error) return Error{ErrorCode::bad_message, "cannot read PEM certificates from " + in_quotes(ca_file, 4096)};
+  if (error) return Error{ErrorCode::bad_message, "cannot read PEM certificates from " + quoted_path(ca_file)};
   return &loop.trust.emplace(ca_file, std::move(context)).first->second;
 }
 
@@ -92,7 +92,7 @@ struct Link : std::enable_shared_from_this<Link> {
 
   Error fault(const std::string& what, error_code error) const {
     const auto timeout_ms = std::chrono::duration_cast<std::chrono::milliseconds>(options.timeout).count();
-    return {ErrorCode::internal,
+    return {ErrorCode::unreachable,
             what + " " + url.authority() + ": " +
                 (timed_out ? "no answer in " + std::to_string(timeout_ms) + " ms" : error.message())};
   }

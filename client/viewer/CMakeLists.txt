@@ -1,9 +1,9 @@
 # orrery_page: the viewer's files as C++, for the server. Presets share the WebAssembly module and the npm packages.
-option(ORRERY_VIEWER "Build the viewer into the program, which takes Node, npm and Clang for WebAssembly" ON)
+option(ORRERY_BUILD_VIEWER "Build the viewer into the program, which takes Node, npm and Clang for WebAssembly" ON)
 set(ORRERY_VIEWER_WASM "" CACHE FILEPATH "An orrery.wasm of this same source for the viewer, to be used and not built")
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
-if(NOT ORRERY_VIEWER)
+if(NOT ORRERY_BUILD_VIEWER)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/no_files.cpp)
   file(CONFIGURE OUTPUT ${embedded} CONTENT [[
 #include "server/http/page.h"
@@ -12,7 +12,7 @@ std::span<const orrery::server::EmbeddedFile> orrery::server::embedded_files() {
 endif()
 add_library(orrery_page STATIC ${embedded})
 orrery_compile_options(orrery_page)
-if(NOT ORRERY_VIEWER)
+if(NOT ORRERY_BUILD_VIEWER)
   return()
 endif()
 

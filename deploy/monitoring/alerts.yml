@@ -10,7 +10,7 @@ groups:
           summary: "{{ $labels.instance }} does not answer"
 
       - alert: OrreryNoneReady
-        expr: absent(orrery_ready{job="orrery"} == 1)
+        expr: absent(orrery_ready == 1)
         for: 1m
         labels: { severity: critical }
         annotations:

@@ -31,7 +31,7 @@ int main(void) {
     printf("%4.0f s: %9.0f %9.0f %9.0f\n", time_s, ship.position_m[0], ship.position_m[1], ship.position_m[2]);
   }
 
-  char hash[ORRERY_STAMP_SIZE];
+  char hash[ORRERY_HASH_SIZE];
   check(orrery_world_advance(world, 64000));
   check(orrery_world_hash(world, hash, sizeof hash));
   puts(hash);

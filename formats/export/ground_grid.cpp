@@ -37,8 +37,8 @@ Result<GroundSquare> ground_square(const Terrain& terrain, double latitude_deg, 
 Json to_json(const GroundSquare& square) {
   return Json::object({{"across_m", square.across_m},
                        {"east", vector_json(square.east)},
-                       {"lat_deg", square.latitude_deg},
-                       {"lon_deg", square.longitude_deg},
+                       {"latitude_deg", square.latitude_deg},
+                       {"longitude_deg", square.longitude_deg},
                        {"north", vector_json(square.north)},
                        {"radius_m", square.radius_m},
                        {"up", vector_json(square.up)}});

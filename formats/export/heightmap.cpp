@@ -160,7 +160,7 @@ Result<Json> write_heightmap(const Terrain& terrain, const HeightmapRequest& req
   std::error_code problem;
   const bool is_new = fs::create_directory(folder, problem);
   if (problem) {
-    return Error{ErrorCode::bad_message, "cannot make the folder " + in_quotes(folder, 400) + ": " + problem.message()};
+    return Error{ErrorCode::bad_message, "cannot make the folder " + quoted_path(folder) + ": " + problem.message()};
   }
   Result<Json> record = HeightmapWriter(terrain, request, folder, job).write();
   if (!record && is_new) fs::remove(folder, problem);

@@ -88,8 +88,8 @@ Json godot_settings(const HeightmapScale& scale) {
 Json corners_json(const GroundGrid& grid) {
   const auto corner = [&](int column, int row) {
     const Vec3 direction = grid.direction(column, row);
-    return Json::object({{"lat_deg", latitude_rad_of(direction) / math::kRadiansPerDegree},
-                         {"lon_deg", longitude_rad_of(direction) / math::kRadiansPerDegree}});
+    return Json::object({{"latitude_deg", latitude_rad_of(direction) / math::kRadiansPerDegree},
+                         {"longitude_deg", longitude_rad_of(direction) / math::kRadiansPerDegree}});
   };
   const int last = grid.width() - 1;
   return Json::object({{"top_left", corner(0, 0)},

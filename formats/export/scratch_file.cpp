@@ -44,7 +44,7 @@ Failure ScratchFile::read(std::size_t offset, std::span<std::byte> bytes) const 
 
 Error ScratchFile::trouble(int cause) const {
   return {ErrorCode::bad_message,
-          "cannot write in " + in_quotes(folder_, 400) + ": " + std::generic_category().message(cause)};
+          "cannot write in " + quoted_path(folder_) + ": " + std::generic_category().message(cause)};
 }
 
 }  // namespace orrery

@@ -47,7 +47,7 @@ class JsonReader {
   JsonReader(std::string_view text, int max_depth) : text_(text), max_depth_(max_depth) {}
 
   Result<Json> read_all() {
-    if (text_.starts_with("\xef\xbb\xbf")) return refuse("JSON may not start with a byte-order mark");
+    if (text_.starts_with(kByteOrderMark)) return refuse("JSON may not start with a byte-order mark");
     Result<Json> value = read_value(0);
     skip_space();
     if (value && at_ < text_.size()) return expected("the end of the text");

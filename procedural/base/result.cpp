@@ -5,10 +5,10 @@
 namespace orrery {
 namespace {
 
-constexpr std::array<std::string_view, 13> kErrorCodeNames = {
+constexpr std::array<std::string_view, 14> kErrorCodeNames = {
     "bad_address", "not_found",    "no_surface", "bad_message", "too_large",     "cancelled", "too_many_requests",
-    "overloaded",  "unauthorized", "forbidden",  "stale_stamp", "shutting_down", "internal"};
-static_assert(kErrorCodeNames.size() == static_cast<std::size_t>(ErrorCode::internal) + 1);
+    "overloaded",  "unauthorized", "forbidden",  "stale_stamp", "shutting_down", "internal",  "unreachable"};
+static_assert(kErrorCodeNames.size() == static_cast<std::size_t>(ErrorCode::unreachable) + 1);
 
 }  // namespace
 

@@ -26,6 +26,7 @@ enum class ErrorCode : std::uint8_t {
   stale_stamp,
   shutting_down,
   internal,
+  unreachable,  // No server sends this one: a client could not connect, or lost its connection.
 };
 
 std::string_view name_of(ErrorCode code);

@@ -10,6 +10,11 @@
 
 namespace orrery {
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
+}
+
 // Reads the code point at `offset` and moves past it. Gives nothing, and moves one byte on, where the bytes are not
 // UTF-8 (overlong forms and surrogates included).
 std::optional<char32_t> next_code_point(std::string_view text, std::size_t& offset);
@@ -35,6 +40,9 @@ void for_each_utf16_unit(std::string_view text, Visit visit) {
 // A user's text, fit for an error or a log line: in single quotes, valid UTF-8, control characters written as \xNN,
 // and cut after `max_characters`.
 std::string in_quotes(std::string_view text, std::size_t max_characters = 80);
+
+// The same for a path, which may be longer.
+inline std::string quoted_path(std::string_view path) { return in_quotes(path, 400); }
 
 // The candidate that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> candidates);

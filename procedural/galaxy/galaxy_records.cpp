@@ -58,9 +58,8 @@ Json bands_json() {
   return bands;
 }
 
-}  // namespace
-
-// Midpoints in azimuth, and in the square roots of radius and height, which puts them where the stars are.
+// The integral of a population's density. Midpoints in azimuth, and in the square roots of radius and height, which
+// puts them where the stars are.
 double count_systems(const GalaxyField& field, Population population) {
   constexpr int kRings = 48;
   constexpr int kSpokes = 23;
@@ -85,6 +84,8 @@ double count_systems(const GalaxyField& field, Population population) {
   }
   return sum;
 }
+
+}  // namespace
 
 std::string galaxy_record(const Galaxy& galaxy) {
   const GalaxyField& field = galaxy.field();

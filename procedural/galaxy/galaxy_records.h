@@ -10,7 +10,4 @@ namespace orrery {
 std::string galaxy_record(const Galaxy& galaxy);
 Result<std::string> cell_record(const Galaxy& galaxy, CellId cell);
 
-// The integral of a population's density.
-double count_systems(const GalaxyField& field, Population population);
-
 }  // namespace orrery

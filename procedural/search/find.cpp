@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "procedural/base/json_access.h"
 #include "procedural/base/text.h"
-#include "procedural/document/document.h"
 #include "procedural/galaxy/bands.h"
 #include "procedural/rounding.h"
 #include "procedural/search/matcher.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "procedural/document/document.h"
+#include "procedural/base/json_access.h"
 #include "procedural/search/name_key.h"
 #include "procedural/system/sol.h"
 

@@ -67,7 +67,7 @@ void Seat::refuse(ErrorCode code, const std::string& whose, const Budget& budget
   if (refusal_) return;
   refusal_ = too_many_connections(code, whose, budget);
   log_warning("refused a connection from " + in_quotes(address_) + ": " +
-              (code == ErrorCode::overloaded ? "max_connections is " : "max_connections_per_address is ") +
+              (code == ErrorCode::overloaded ? "max_connections is " : "max_connections_per_ip is ") +
               std::to_string(budget.limit()));
 }
 

@@ -10,6 +10,9 @@
 
 namespace orrery::server {
 
+// A bot's intents are outside its owner's rate, so this is what bounds them.
+inline constexpr std::int64_t kMaxBotsPerOwner = 8;
+
 struct Limits {
   std::int64_t max_address_bytes = kMaxAddressBytes;
   std::int64_t max_control_message_bytes = 64 << 10;
@@ -19,19 +22,20 @@ struct Limits {
   std::int64_t max_sample_points = 4096;
   std::int64_t max_views = 4;
   std::int64_t max_held_addresses = 65'536;
+  std::int64_t max_bots_per_owner = kMaxBotsPerOwner;
   std::int64_t max_sky_stars = 100'000;
 
-  std::int64_t max_open_gets = 8192;
-  std::int64_t max_queued_bytes = 1 << 20;
+  std::int64_t max_open_gets_per_connection = 8192;
+  std::int64_t max_queued_bytes_per_connection = 1 << 20;
   std::int64_t max_requests_per_s = 100'000;
   std::int64_t max_searches_per_client = 8;
-  std::int64_t max_connections_per_address = 16'384;
+  std::int64_t max_connections_per_ip = 16'384;
   std::int64_t max_connections_per_subject = 1024;
 
   std::int64_t max_connections = 65'536;
   std::int64_t max_searches = 128;
-  std::int64_t max_total_open_gets = 2'000'000;
-  std::int64_t max_total_queued_bytes = 1 << 30;
+  std::int64_t max_open_gets = 2'000'000;
+  std::int64_t max_queued_bytes = 1 << 30;
 
   std::int64_t max_rooms = 4096;
   std::int64_t max_open_rooms = 256;
@@ -44,7 +48,7 @@ struct Limits {
   std::int64_t max_room_log_bytes = 256 << 20;
 
   std::int64_t handshake_timeout_ms = 10'000;
-  std::int64_t header_timeout_ms = 10'000;
+  std::int64_t request_timeout_ms = 10'000;
   std::int64_t write_timeout_ms = 30'000;
   std::int64_t idle_timeout_ms = 75'000;
   std::int64_t ping_interval_ms = 25'000;

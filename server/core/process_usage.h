@@ -1,4 +1,4 @@
-// What this process has used, as Linux reports it.
+// What this process has used and may use, as Linux reports it.
 #pragma once
 
 #include <optional>
@@ -16,5 +16,8 @@ struct ProcessUsage {
 };
 
 ProcessUsage read_process_usage();
+
+// Most systems start a process with 1,024 descriptors and let it ask for more.
+void raise_descriptor_limit();
 
 }  // namespace orrery::server

@@ -67,9 +67,9 @@ class Service {
   Budget websockets{limits.max_connections};
   Budget monitors{kMaxMonitorConnections};
   Budget searches{limits.max_searches};
-  Budget open_gets{limits.max_total_open_gets};
-  Budget queued_bytes{limits.max_total_queued_bytes};
-  ClientTable peers{limits, limits.max_connections_per_address};
+  Budget open_gets{limits.max_open_gets};
+  Budget queued_bytes{limits.max_queued_bytes};
+  ClientTable peers{limits, limits.max_connections_per_ip};
   ClientTable subjects{limits, limits.max_connections_per_subject};
   Cache cache{options.cache_bytes};
   Scheduler scheduler;

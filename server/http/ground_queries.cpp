@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "procedural/base/json_writer.h"
+#include "procedural/base/text.h"
 #include "procedural/search/parameters.h"
 #include "procedural/terrain/palette.h"
 #include "procedural/terrain/terrain.h"
@@ -15,11 +16,13 @@ namespace {
 
 Error bad_point(const std::string& problem) { return {ErrorCode::bad_message, problem}; }
 
-Result<Vec3> direction_at_degrees(double lat_deg, double lon_deg) {
+Result<Vec3> direction_at_degrees(double latitude_deg, double longitude_deg) {
   constexpr double kRadPerDeg = std::numbers::pi / 180;
-  if (std::abs(lat_deg) > 90) return bad_point("'lat_deg' must be from -90 to 90, not " + number_text(lat_deg));
-  if (std::abs(lon_deg) > 360) return bad_point("'lon_deg' must be from -360 to 360, not " + number_text(lon_deg));
-  return direction_at(lat_deg * kRadPerDeg, lon_deg * kRadPerDeg);
+  if (std::abs(latitude_deg) > 90)
+    return bad_point("'latitude_deg' must be from -90 to 90, not " + number_text(latitude_deg));
+  if (std::abs(longitude_deg) > 360)
+    return bad_point("'longitude_deg' must be from -360 to 360, not " + number_text(longitude_deg));
+  return direction_at(latitude_deg * kRadPerDeg, longitude_deg * kRadPerDeg);
 }
 
 Result<Vec3> direction_of_point(const Json& point) {
@@ -29,10 +32,11 @@ Result<Vec3> direction_of_point(const Json& point) {
     const double* z = (*parts)[2].as_number();
     if (x && y && z) return Vec3{*x, *y, *z};
   }
-  const double* lat_deg = point["lat_deg"].as_number();
-  const double* lon_deg = point["lon_deg"].as_number();
-  if (lat_deg && lon_deg) return direction_at_degrees(*lat_deg, *lon_deg);
-  return bad_point(R"(a point is a direction such as [0,1,0], or a place such as {"lat_deg":12,"lon_deg":-40})");
+  const double* latitude_deg = point["latitude_deg"].as_number();
+  const double* longitude_deg = point["longitude_deg"].as_number();
+  if (latitude_deg && longitude_deg) return direction_at_degrees(*latitude_deg, *longitude_deg);
+  return bad_point(
+      R"(a point is a direction such as [0,1,0], or a place such as {"latitude_deg":12,"longitude_deg":-40})");
 }
 
 }  // namespace
@@ -62,11 +66,11 @@ Result<std::string> bounds_record(const Universe& universe, const Address& patch
 }
 
 Result<std::vector<Vec3>> directions_from_json(std::string_view text, std::size_t max_points) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  const Result<Json> json = parse_json(text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text);
+  const Result<Json> json = parse_json(without_byte_order_mark(text));
   if (!json) return bad_point("the body must be JSON in UTF-8: " + json.error().message);
   const Json::Array* points = (*json)["points"].as_array();
-  if (!points) return bad_point(R"(the body must be like {"points":[[0,1,0],{"lat_deg":12,"lon_deg":-40}]})");
+  if (!points)
+    return bad_point(R"(the body must be like {"points":[[0,1,0],{"latitude_deg":12,"longitude_deg":-40}]})");
   if (points->size() > max_points) {
     return Error{ErrorCode::too_large, "a batch may have " + std::to_string(max_points) + " points, not " +
                                            std::to_string(points->size()) + "; split it"};
@@ -81,12 +85,14 @@ Result<std::vector<Vec3>> directions_from_json(std::string_view text, std::size_
 }
 
 Result<std::vector<Vec3>> directions_from_query(const QueryParameters& parameters) {
-  std::optional<double> lat_deg;
-  std::optional<double> lon_deg;
-  if (const Failure failure = read_parameters(parameters, {{"lat_deg", &lat_deg}, {"lon_deg", &lon_deg}}))
+  std::optional<double> latitude_deg;
+  std::optional<double> longitude_deg;
+  if (const Failure failure =
+          read_parameters(parameters, {{"latitude_deg", &latitude_deg}, {"longitude_deg", &longitude_deg}}))
     return *failure;
-  if (!lat_deg || !lon_deg) return bad_point("give a place as ?lat_deg=12&lon_deg=-40, or POST a batch of points");
-  const Result<Vec3> direction = direction_at_degrees(*lat_deg, *lon_deg);
+  if (!latitude_deg || !longitude_deg)
+    return bad_point("give a place as ?latitude_deg=12&longitude_deg=-40, or POST a batch of points");
+  const Result<Vec3> direction = direction_at_degrees(*latitude_deg, *longitude_deg);
   if (!direction) return direction.error();
   return std::vector{*direction};
 }

@@ -17,9 +17,9 @@ Result<std::string> ground_record(const Universe& universe, const Address& body)
 // A patch's safe height bounds and its geometric error.
 Result<std::string> bounds_record(const Universe& universe, const Address& patch);
 
-// {"points":[...]}, each point being a direction [x, y, z] or {"lat_deg","lon_deg"}.
+// {"points":[...]}, each point being a direction [x, y, z] or {"latitude_deg","longitude_deg"}.
 Result<std::vector<Vec3>> directions_from_json(std::string_view text, std::size_t max_points);
-// One point, from `lat_deg` and `lon_deg`.
+// One point, from `latitude_deg` and `longitude_deg`.
 Result<std::vector<Vec3>> directions_from_query(const QueryParameters& parameters);
 Result<std::string> samples_record(const Universe& universe, const Address& body, const std::vector<Vec3>& directions);
 

@@ -63,6 +63,7 @@ int http_status_for(ErrorCode code) {
     case ErrorCode::shutting_down:
       return 503;
     case ErrorCode::internal:
+    case ErrorCode::unreachable:
       break;
   }
   return 500;

@@ -17,7 +17,7 @@ constexpr std::string_view kPagePolicy =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; style-src 'self'; img-src 'self'; "
     "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
 constexpr std::string_view kNoViewer =
-    "This program was built without the viewer (ORRERY_VIEWER=OFF). GET /v1/ lists the routes.\n";
+    "This program was built without the viewer (ORRERY_BUILD_VIEWER=OFF). GET /v1/ lists the routes.\n";
 
 const EmbeddedFile* embedded_file_at(std::string_view path) {
   if (!path.starts_with('/')) return nullptr;

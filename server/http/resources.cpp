@@ -141,7 +141,7 @@ std::string route_index() {
       {"v1/ground/BODY", "A body's shape, palette, height bounds and geometric error by level"},
       {"v1/packed/ADDRESS", "A patch in the packed encoding"},
       {"v1/rooms/NAME/stream", "A room's WebSocket"},
-      {"v1/sample/BODY?lat_deg=N&lon_deg=N", "The ground at a point; POST for a batch"},
+      {"v1/sample/BODY?latitude_deg=N&longitude_deg=N", "The ground at a point; POST for a batch"},
       {"v1/sky?from=SYSTEM&to_mag=N", "The stars seen from a system"},
       {"v1/stream", "The WebSocket"},
       {"v1/tiles/BODY/tileset.json", "A solid body as 3D Tiles 1.1"},

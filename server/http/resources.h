@@ -30,7 +30,7 @@ bool takes_post(std::string_view route);
 Result<Resource> resource_at(Service& service, std::string_view route, std::string_view query,
                              const HttpRequest& request);
 
-// The body of GET /.
+// The body of GET /v1/.
 std::string route_index();
 Error no_route_error(std::string_view path);
 

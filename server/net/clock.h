@@ -1,4 +1,4 @@
-// The server's one reading of the real clocks.
+// The real clocks, for deadlines and tokens.
 #pragma once
 
 #include <chrono>

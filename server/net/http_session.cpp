@@ -182,7 +182,7 @@ class HttpSession {
         count(Traffic::received_bytes, bytes);
       }
       // One deadline covers the whole request, however slowly its bytes drip.
-      if (!std::exchange(has_begun, true)) transport_->set_deadline(steady_ms() + limits.header_timeout_ms);
+      if (!std::exchange(has_begun, true)) transport_->set_deadline(steady_ms() + limits.request_timeout_ms);
       const bool had_head = parser.is_header_done();
       SocketError error;
       const std::size_t used = parser.put(input_.data(), error);

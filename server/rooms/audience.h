@@ -5,8 +5,8 @@
 #include <map>
 #include <span>
 
-#include "server/rooms/member.h"
 #include "server/rooms/owners.h"
+#include "server/rooms/request.h"
 #include "sim/world.h"
 
 namespace orrery::server {

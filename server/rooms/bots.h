@@ -5,12 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "server/rooms/member.h"
+#include "server/rooms/request.h"
 
 namespace orrery::server {
-
-// A bot's intents are outside its owner's rate, so this is what bounds them.
-inline constexpr std::int64_t kMaxBotsPerOwner = 8;
 
 // Each order gets one answer, when its bot ends.
 class RoomBots {

@@ -13,10 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kRoomExtension = ".sqlite";
-constexpr std::size_t kMaxQuotedFolderCharacters = 400;
 
 Error folder_error(const std::string& path, const std::string& problem) {
-  return {ErrorCode::internal, "the data folder " + in_quotes(path, kMaxQuotedFolderCharacters) + " " + problem};
+  return {ErrorCode::internal, "the data folder " + quoted_path(path) + " " + problem};
 }
 
 // Root may write to anything, but whoever took away every write permission meant it.

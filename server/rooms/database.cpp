@@ -18,17 +18,16 @@ constexpr std::int64_t kLogParts = 16;
 constexpr std::string_view kSqliteMagic{"SQLite format 3\0", 16};
 constexpr std::size_t kUserVersionOffset = 60;
 constexpr std::size_t kApplicationIdOffset = 68;
-constexpr std::size_t kMaxQuotedPathCharacters = 400;
 
 constexpr const char* kRoomSchema = R"(
-CREATE TABLE snapshots (tick INTEGER PRIMARY KEY, log_bytes INTEGER NOT NULL, world_stamp TEXT NOT NULL,
+CREATE TABLE snapshots (tick INTEGER PRIMARY KEY, log_bytes INTEGER NOT NULL, world_stamp_parts TEXT NOT NULL,
                         hash TEXT NOT NULL, state TEXT NOT NULL) STRICT;
 CREATE TABLE log (tick INTEGER PRIMARY KEY, hash TEXT NOT NULL, intents TEXT NOT NULL) STRICT;
 CREATE TABLE owners (entity TEXT PRIMARY KEY, owner TEXT NOT NULL) STRICT, WITHOUT ROWID;
 )";
 
 Error file_error(ErrorCode code, const std::string& path, const std::string& problem) {
-  return {code, in_quotes(path, kMaxQuotedPathCharacters) + " " + problem};
+  return {code, quoted_path(path) + " " + problem};
 }
 
 template <typename Work>
@@ -85,7 +84,7 @@ Failure publish(const std::string& path, const std::function<void(Sqlite&)>& fil
 
 void put_snapshot(Sqlite& sqlite, const Snapshot& snapshot, std::int64_t log_bytes) {
   sqlite.run("REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)",
-             {snapshot.tick, log_bytes, snapshot.world_stamp, snapshot.hash, snapshot.state});
+             {snapshot.tick, log_bytes, snapshot.world_stamp_parts, snapshot.hash, snapshot.state});
 }
 
 void put_owners(Sqlite& sqlite, const OwnerMap& owners) {
@@ -111,7 +110,7 @@ RoomSummary summary_of(Sqlite& sqlite) {
           whole_of(sqlite, "SELECT count(*) FROM owners"),
           whole_of(sqlite, "SELECT count(DISTINCT owner) FROM owners"),
           all_log_bytes(sqlite) - whole_of(sqlite, "SELECT min(log_bytes) FROM snapshots"),
-          sqlite.query("SELECT world_stamp FROM snapshots ORDER BY tick DESC LIMIT 1").first().text(0)};
+          sqlite.query("SELECT world_stamp_parts FROM snapshots ORDER BY tick DESC LIMIT 1").first().text(0)};
 }
 
 Snapshot snapshot_of(Sqlite& sqlite, const char* sql) {
@@ -180,6 +179,8 @@ Failure RoomDatabase::remove(const std::string& path) {
   const int problem = lock.take(path);
   if (problem == ENOENT) return file_error(ErrorCode::not_found, path, "does not exist");
   if (problem == EWOULDBLOCK) return file_error(ErrorCode::overloaded, path, "is in use");
+  if (problem != 0)
+    return file_error(ErrorCode::internal, path, "cannot be opened: " + std::generic_category().message(problem));
   return catching(path, "deleted", [&] {
     remove_journals(path);
     std::filesystem::remove(path);
@@ -204,7 +205,8 @@ void RoomDatabase::begin_writing() {
 Result<StoredRoom> RoomDatabase::read() {
   StoredRoom room;
   const auto read_all = [&] {
-    room.last = snapshot_of(sqlite_, "SELECT tick, state, hash, world_stamp FROM snapshots ORDER BY tick DESC LIMIT 1");
+    room.last =
+        snapshot_of(sqlite_, "SELECT tick, state, hash, world_stamp_parts FROM snapshots ORDER BY tick DESC LIMIT 1");
     visit_log(sqlite_, room.last.tick, [&](LogEntry entry) {
       room.tail.push_back(std::move(entry));
       return Failure();
@@ -281,7 +283,7 @@ Failure RoomDatabase::read_history(const std::function<Failure(const Snapshot&)>
     Sqlite copy("", Sqlite::Missing::create);
     sqlite_.copy_to(copy);
     const Snapshot first =
-        snapshot_of(copy, "SELECT tick, state, hash, world_stamp FROM snapshots ORDER BY tick LIMIT 1");
+        snapshot_of(copy, "SELECT tick, state, hash, world_stamp_parts FROM snapshots ORDER BY tick LIMIT 1");
     stopped = begin(first);
     if (!stopped) stopped = visit_log(copy, first.tick, visit);
   });

@@ -17,7 +17,7 @@ struct RoomSummary {
   std::int64_t entities = 0;
   std::int64_t owners = 0;
   std::int64_t log_bytes = 0;
-  std::string world_stamp;  // As in a snapshot.
+  std::string world_stamp_parts;  // As in a snapshot.
 };
 
 // Reads the file's header alone, and so changes nothing. A later schema is `stale_stamp`, and any other kind of file

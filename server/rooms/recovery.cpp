@@ -11,7 +11,7 @@
 namespace orrery::server {
 namespace {
 
-// OpenSSL uses the CPU's SHA instructions. The core's portable code took a ninth of a large room's time.
+// OpenSSL uses the CPU's SHA instructions, which the core's portable code cannot.
 std::string state_hash(std::string_view state) {
   std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const std::uint8_t*>(state.data()), state.size(), digest.data());
@@ -67,7 +67,7 @@ std::string world_stamp_change(const std::string& stored_stamp, const Universe& 
 }
 
 Result<sim::World> recover_world(std::shared_ptr<const Universe> universe, const StoredRoom& stored) {
-  const std::string change = world_stamp_change(stored.last.world_stamp, *universe);
+  const std::string change = world_stamp_change(stored.last.world_stamp_parts, *universe);
   if (!change.empty()) return Error{ErrorCode::stale_stamp, change};
   const Result<Json> state = state_in(stored.last);
   if (!state) return state.error();

@@ -23,6 +23,11 @@ std::optional<std::uint32_t> intent_id_in(const Json& json) {
   return static_cast<std::uint32_t>(*id);
 }
 
+Failure check_room_mode(const Json& mode) {
+  if (mode.is_null() || mode == "lockstep" || mode == "snapshots") return std::nullopt;
+  return room_message_error(R"('mode' must be "lockstep" or "snapshots")");
+}
+
 }  // namespace
 
 RoomConnection::RoomConnection(Service& service, Lobby& lobby, RoomRules rules, Seat seat, RoomVisit visit,
@@ -54,6 +59,7 @@ void RoomConnection::on_text(std::string_view text, Moment now) {
   }
   if (!is_in_room_) return member_->refuse(room_message_error("send 'hello' first"), intent_id_in(*json));
   if (type != "resync") return submit(*json, now);
+  if (const Failure failure = check_room_mode((*json)["mode"])) return member_->refuse(*failure);
   // One snapshot may serve many requests, so it is no answer. A flood of them must still not reach the room.
   if (!resyncs_.allow(now.steady_ms)) {
     return member_->refuse({ErrorCode::too_many_requests, "a connection may send 'resync' twice a second"});
@@ -77,9 +83,7 @@ void RoomConnection::greet(const HelloMessage& hello, const Json& json, Moment n
   if (is_in_room_) return member_->refuse(room_message_error("'hello' comes once; 'token' renews a token"));
   const Json& mode = json["mode"];
   const std::string* key = json["key"].as_string();
-  if (!mode.is_null() && mode != "lockstep" && mode != "snapshots") {
-    return member_->refuse(room_message_error(R"('mode' must be "lockstep" or "snapshots")"));
-  }
+  if (const Failure failure = check_room_mode(mode)) return member_->refuse(*failure);
   if (!key && !json["key"].is_null()) return member_->refuse(room_message_error("'key' must be a string"));
   Failure failure = lease_.greet(hello, now);
   if (!failure) failure = seat_.admit_request(0, now.steady_ms);

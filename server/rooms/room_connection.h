@@ -2,7 +2,7 @@
 // mail.
 #pragma once
 
-#include "server/rooms/member.h"
+#include "server/rooms/request.h"
 #include "server/rooms/rights.h"
 
 namespace orrery::server {

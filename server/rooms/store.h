@@ -16,7 +16,7 @@ struct Snapshot {
   std::int64_t tick = 0;
   std::string state;  // Canonical JSON.
   std::string hash;
-  std::string world_stamp;  // The canonical JSON of its parts, which hold the seed.
+  std::string world_stamp_parts;  // As canonical JSON. They hold the seed.
 };
 
 // A tick that has intents, a hash or both.

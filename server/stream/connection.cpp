@@ -84,9 +84,9 @@ void Connection::handle(GetMessage& get, Moment now) {
 
 Failure Connection::admit_get(GetMessage& get, Moment now) {
   const std::size_t open = open_gets();
-  if (static_cast<std::int64_t>(open) >= service_.limits.max_open_gets) {
+  if (static_cast<std::int64_t>(open) >= service_.limits.max_open_gets_per_connection) {
     return Error{ErrorCode::too_many_requests, "a connection may have " +
-                                                   std::to_string(service_.limits.max_open_gets) +
+                                                   std::to_string(service_.limits.max_open_gets_per_connection) +
                                                    " gets open; wait for some to end, or cancel them"};
   }
   if (Failure failure = seat_.admit_request(open, now.steady_ms)) return failure;

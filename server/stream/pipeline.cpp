@@ -49,8 +49,9 @@ bool Pipeline::is_flowing() const {
 
 bool Pipeline::has_room_for(std::int32_t priority) const {
   if (transfers_.empty()) return true;
-  const bool is_full = transfers_.size() >= kMaxTransfers || service_.queued_bytes.is_low() ||
-                       static_cast<std::int64_t>(queued_bytes() + kPatchBytes) > service_.limits.max_queued_bytes;
+  const bool is_full =
+      transfers_.size() >= kMaxTransfers || service_.queued_bytes.is_low() ||
+      static_cast<std::int64_t>(queued_bytes() + kPatchBytes) > service_.limits.max_queued_bytes_per_connection;
   if (is_full) return false;
   if (is_flowing()) return true;
   return std::all_of(transfers_.begin(), transfers_.end(), [&](const Transfer& t) { return t.priority < priority; }) &&

@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "procedural/view/cell_selection.h"
+#include "procedural/view/patch_selection.h"
 #include "protocol/client_messages.h"
 #include "server/core/service.h"
 #include "server/stream/held_set.h"

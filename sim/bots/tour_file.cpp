@@ -1,3 +1,4 @@
+#include "procedural/base/text.h"
 #include "sim/bots/steering.h"
 #include "sim/bots/tour.h"
 #include "sim/fields.h"
@@ -5,7 +6,6 @@
 namespace orrery::sim {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr double kLongestStayS = 100 * kYearS;
 
 Error bad_tour(const std::string& message) { return {ErrorCode::bad_message, "in the tour, " + message}; }
@@ -43,7 +43,7 @@ Result<TourStop> read_stop(const Json& json, const std::string& place) {
 Result<Tour> parse_tour(std::string_view text) {
   if (text.size() > kMaxTourBytes)
     return Error{ErrorCode::too_large, "a tour is at most " + std::to_string(kMaxTourBytes) + " bytes"};
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   const Result<Json> json = parse_json(text);
   if (!json) return Error{ErrorCode::bad_message, "the tour is not JSON: " + json.error().message};
   if ((*json)["version"] != Json(kTourVersion)) {

@@ -21,7 +21,7 @@ struct BotOrder {
 void describe(Like<BotOrder> auto& order, auto& field) {
   field("type", order.type);
   field("entity", order.entity);
-  field("tick", order.tick, kAnyTick);
+  field("tick", order.tick, kTickRange);
   describe(order.site, field);
   field("altitude_m", order.altitude_m, Range{0, kMaxPlacementM});
 }

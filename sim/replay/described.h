@@ -9,8 +9,6 @@
 
 namespace orrery::sim {
 
-inline constexpr Range kAnyTick = {0, kMaxTick};
-
 // `place` names the object in errors, such as bots[2], or is empty.
 template <typename T>
 Result<T> read_described(const Json& json, std::string_view place, std::initializer_list<std::string_view> needed) {

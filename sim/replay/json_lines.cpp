@@ -11,7 +11,7 @@ namespace {
 
 // With no byte-order mark, which joining two files can leave on any line, and no DOS end-of-file mark.
 std::string_view content_of_line(std::string_view line) {
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = without_byte_order_mark(line);
   return line.substr(0, line.find_last_not_of(" \t\x1a") + 1);
 }
 

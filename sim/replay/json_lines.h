@@ -11,7 +11,6 @@
 
 namespace orrery::sim {
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 inline constexpr std::size_t kMaxLineBytes = 64 << 10;
 
 // Gives the next piece of a text, cut anywhere, or an empty one at the end. A piece lasts until the next call.

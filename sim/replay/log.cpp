@@ -5,6 +5,15 @@
 namespace orrery::sim {
 namespace {
 
+// It may be written as 64.0.
+Result<Tick> read_stored_tick(const Json& object, std::string_view key) {
+  const double* tick = object[key].as_number();
+  if (tick != nullptr && *tick >= 0 && *tick <= static_cast<double>(kMaxTick) && *tick == math::floor(*tick))
+    return static_cast<Tick>(*tick);
+  return Error{ErrorCode::bad_message,
+               std::string(key) + ": it must be a whole number from 0 to " + std::to_string(kMaxTick)};
+}
+
 Result<Checkpoint> read_checkpoint(const Json& json) {
   const Result<Tick> tick = read_stored_tick(json, "tick");
   if (!tick) return tick.error();
@@ -40,14 +49,6 @@ std::string header_line(const World& start) {
 std::string checkpoint_line(const Checkpoint& checkpoint) {
   return R"({"tick":)" + std::to_string(checkpoint.tick) + R"(,"type":"hash","hash":")" + checkpoint.hash +
          (checkpoint.following.empty() ? "" : R"(","following":")" + checkpoint.following) + R"("})";
-}
-
-Result<Tick> read_stored_tick(const Json& object, std::string_view key) {
-  const double* tick = object[key].as_number();
-  if (tick != nullptr && *tick >= 0 && *tick <= static_cast<double>(kMaxTick) && *tick == math::floor(*tick))
-    return static_cast<Tick>(*tick);
-  return Error{ErrorCode::bad_message,
-               std::string(key) + ": it must be a whole number from 0 to " + std::to_string(kMaxTick)};
 }
 
 Result<LogReader> LogReader::open(TextSource source) {

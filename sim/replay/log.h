@@ -60,7 +60,4 @@ class LogReader {
   Tick latest_tick_ = 0;
 };
 
-// A whole number from 0 to kMaxTick, which may be written as 64.0.
-Result<Tick> read_stored_tick(const Json& object, std::string_view key);
-
 }  // namespace orrery::sim

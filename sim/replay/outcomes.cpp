@@ -21,8 +21,8 @@ struct OutcomeKeys {
 
 void describe(Like<OutcomeKeys> auto& keys, auto& field) {
   field("entity", keys.outcome.entity);
-  field("by_tick", keys.by_tick, kAnyTick);
-  field("at_tick", keys.at_tick, kAnyTick);
+  field("by_tick", keys.by_tick, kTickRange);
+  field("at_tick", keys.at_tick, kTickRange);
   field("frame", keys.outcome.frame);
   field("landed", keys.outcome.landed);
   field("crashed", keys.outcome.crashed);
@@ -43,7 +43,7 @@ struct TraceLine {
 };
 
 void describe(Like<TraceLine> auto& line, auto& field) {
-  field("tick", line.tick, kAnyTick);
+  field("tick", line.tick, kTickRange);
   field("entity", line.entity);
   field("frame", line.frame);
   field("position_m", line.position_m, kAnyDistanceM);
@@ -115,6 +115,13 @@ Failure weigh_trace_line(const Frames& frames, const Json& json, std::vector<Ver
   return std::nullopt;
 }
 
+// A trace with no header has version 1.
+Failure check_trace_header(const Json& header) {
+  if (header["version"] == Json(1)) return std::nullopt;
+  return Error{ErrorCode::bad_message, "the trace has version " + in_quotes(header["version"].canonical()) +
+                                           ", and this build reads version 1"};
+}
+
 }  // namespace
 
 Result<Outcome> read_outcome(const Json& json, std::string_view place) {
@@ -173,7 +180,9 @@ Failure Judge::read_trace(const Frames& frames, TextSource source) {
     const Result<std::optional<Json>> json = lines.next();
     if (!json) return json.error();
     if (!*json) return std::nullopt;
-    if (const Failure failure = weigh_trace_line(frames, **json, verdicts_)) return on_line(lines.line(), *failure);
+    const Failure failure =
+        (**json)["type"] == "header" ? check_trace_header(**json) : weigh_trace_line(frames, **json, verdicts_);
+    if (failure) return on_line(lines.line(), *failure);
   }
 }
 

@@ -30,7 +30,7 @@ Failure check_save_keys(const Json& stored) {
 Result<Save> parse_save(std::string_view text) {
   if (text.size() > kMaxSaveBytes)
     return Error{ErrorCode::too_large, "a save has at most " + std::to_string(kMaxSaveBytes >> 20) + " MiB"};
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   const Result<Json> stored = parse_json(text);
   if (!stored) return bad_save(stored.error().message + "; it is cut short, damaged or no save");
   if ((*stored)["type"] != Json("save")) return bad_save(R"(type: it is not "save", so this is no save)");
@@ -87,7 +87,7 @@ Result<Transplanted> migrate_save(std::shared_ptr<const Universe> universe, std:
 Json migration_report(const Transplanted& transplanted) {
   Json::Array moved;
   for (const Moved& item : transplanted.moved)
-    moved.push_back(Json::object({{"distance_m", item.distance_m}, {"entity", item.entity}, {"reason", item.reason}}));
+    moved.push_back(Json::object({{"entity", item.entity}, {"reason", item.reason}, {"rise_m", item.rise_m}}));
   Json::Array lost;
   for (const Lost& item : transplanted.lost)
     lost.push_back(Json::object({{"reason", item.reason}, {"what", item.what}}));

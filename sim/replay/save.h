@@ -32,7 +32,7 @@ Result<World> load_save(std::shared_ptr<const Universe> universe, std::string_vi
 // Carries a save of any world stamp over to this universe's.
 Result<Transplanted> migrate_save(std::shared_ptr<const Universe> universe, std::string_view text);
 
-// {"lost":[{"reason","what"}],"moved":[{"distance_m","entity","reason"}]}
+// {"lost":[{"reason","what"}],"moved":[{"entity","reason","rise_m"}]}
 Json migration_report(const Transplanted& transplanted);
 
 }  // namespace orrery::sim

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "procedural/base/json_access.h"
 #include "procedural/base/json_writer.h"
-#include "procedural/document/document.h"
 
 namespace orrery::sim {
 namespace {

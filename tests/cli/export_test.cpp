@@ -105,8 +105,8 @@ TEST_F(Export, AHeightmapAgreesWithSampleWithinItsStepAtEveryPixel) {
 TEST_F(Export, AHeightmapHasNorthAtTheTopEastAtTheRightAndTheWidthAskedFor) {
   const Json corners = heightmap(kMars + " --lat 0 --lon 50 --across-km 10 --size 3")["corners"];
   const double half_deg = 5000 / terrain_at(sol_body("3"))->facts().radii_m.x / math::kRadiansPerDegree;
-  EXPECT_NEAR(number_in(corners["top_right"]["lat_deg"]), half_deg, 1e-4);
-  EXPECT_NEAR(number_in(corners["top_right"]["lon_deg"]), 50 + half_deg, 1e-4);
+  EXPECT_NEAR(number_in(corners["top_right"]["latitude_deg"]), half_deg, 1e-4);
+  EXPECT_NEAR(number_in(corners["top_right"]["longitude_deg"]), 50 + half_deg, 1e-4);
 
   const Json whole = heightmap(kMars + " --size 37");
   ASSERT_EQ(whole["height_px"], Json(19));

@@ -72,7 +72,7 @@ TEST_F(GroundCommands, SampleReadsPlacesAsPeopleSaveThem) {
 TEST_F(GroundCommands, SampleNamesTheLineAndTheCauseAndKeepsTheEarlierAnswers) {
   const ProgramRun run = sample_from("1 2\n\n91 0\n");
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, HasSubstr("\"lat_deg\":1,"));
+  EXPECT_THAT(run.out, HasSubstr("\"latitude_deg\":1,"));
   EXPECT_THAT(run.err, HasSubstr("line 3: a latitude runs from -90 to 90"));
   EXPECT_THAT(sample_from("0 0 0\n").err, HasSubstr("line 1: a direction is three finite numbers, not all 0"));
   EXPECT_THAT(sample_from("nan 1 2\n1 2\n").err, HasSubstr("line 1: column 1, 'nan'"));

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "procedural/terrain/patch.h"
-#include "tests/client/local_server.h"
+#include "tests/client/cpp/local_server.h"
 #include "tests/run_program.h"
 
 namespace orrery {

@@ -115,7 +115,7 @@ class Rooms(FleetTest):
 
     def rooms_of(self, number):
         listed = orrery("room", "list", "--json", "--data-dir", self.fleet.folder / f"rooms-{number}")
-        return {json.loads(line)["name"] for line in listed.stdout.splitlines()}
+        return {json.loads(line)["room"] for line in listed.stdout.splitlines()}
 
     def test_a_room_has_one_server_even_while_that_is_down(self):
         names = {f"room{n}" for n in range(24)}

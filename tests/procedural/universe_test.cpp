@@ -112,6 +112,8 @@ TEST(Published, ItRebuildsTheSameUniverse) {
   EXPECT_EQ(value_of(parse_json(published)).canonical(), published);
   const auto rebuilt = value_of(Universe::from_published(published));
   EXPECT_EQ(rebuilt->published(), published);
+  const std::string extended = value_of(parse_json(published)).set("added_later", 1).canonical();
+  EXPECT_EQ(value_of(Universe::from_published(extended))->stamp(), rich->stamp());
   EXPECT_EQ(value_of(rebuilt->bytes(at("s:A"))), value_of(rich->bytes(at("s:A"))));
 }
 

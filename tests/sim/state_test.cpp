@@ -167,7 +167,7 @@ TEST(Transplant, PutsThingsBackOnTheGroundAndNamesWhatIsGone) {
     const Entity& now = *result.world.find(moved.entity);
     const Vec3 before_m = place_over_ground(*world.find(moved.entity), world.now()).position_m;
     const Vec3 after_m = place_over_ground(now, world.now()).position_m;
-    EXPECT_LT(length(before_m + normalized(before_m) * moved.distance_m - after_m), 1e-6);
+    EXPECT_LT(length(before_m + normalized(before_m) * moved.rise_m - after_m), 1e-6);
     EXPECT_NEAR(now.frame->surface().altitude_m(after_m), now.landed ? 0 : 1, 0.01);
   }
   EXPECT_EQ(result.world.find("ship.orbit")->position_m, world.find("ship.orbit")->position_m);

@@ -6,7 +6,7 @@ import { SOL, orrery, serve, viewOf } from './orrery.mjs';
 
 process.env.ORRERY_JWT_SECRET = 'a secret of at least thirty-two bytes';
 const token = orrery('token', '--subject', 'ada').trim();
-const server = await serve('--workers', '1', '--max-total-open-gets', '1');
+const server = await serve('--workers', '1', '--max-open-gets', '1');
 const browser = await openBrowser();
 after(() => Promise.all([browser.close(), server.stop()]));
 
@@ -17,7 +17,7 @@ const headers = { Authorization: `Bearer ${token}` };
 for (const client of CLIENTS) {
   test(`${client} refines the Moon to level 14 or deeper with no hole, where three faces meet`, async () => {
     const moon = `${SOL}/b:2.0`;
-    const view = viewOf(moon, { lat_deg: 35.2634, lon_deg: 45, height_m: 20, down_deg: 50 });
+    const view = viewOf(moon, { latitude_deg: 35.2634, longitude_deg: 45, height_m: 20, down_deg: 50 });
     const shown = await browser.show(client, { ...SIZE, url: server.tilesetOf(moon), headers, view });
     assert.deepEqual(shown.errors, []);
     assert.ok(shown.deepestLevel >= 14, `it stopped at level ${shown.deepestLevel}`);
@@ -26,7 +26,7 @@ for (const client of CLIENTS) {
 
   test(`${client} shows Earth from orbit as a globe with a sea`, async () => {
     const earth = `${SOL}/b:2`;
-    const view = viewOf(earth, { lat_deg: 0, lon_deg: -100, height_m: 2e7, down_deg: 90, sun_deg: 60 });
+    const view = viewOf(earth, { latitude_deg: 0, longitude_deg: -100, height_m: 2e7, down_deg: 90, sun_deg: 60 });
     // As an engine's plug-in would, CesiumJS gets nothing but a URL here.
     const access = client === 'cesium' ? { url: `${server.tilesetOf(earth)}?access_token=${token}` } : { headers };
     const shown = await browser.show(client, { ...SIZE, url: server.tilesetOf(earth), view, ...access });

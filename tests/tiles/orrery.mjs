@@ -19,11 +19,11 @@ export function sample(body, rows) {
 }
 
 /** Going north along a meridian, the last land before a sea. */
-export function shoreOf(body, lon_deg) {
-  const points = sample(body, Array.from({ length: 4000 }, (_, i) => [-40 + i / 50, lon_deg]));
+export function shoreOf(body, longitude_deg) {
+  const points = sample(body, Array.from({ length: 4000 }, (_, i) => [-40 + i / 50, longitude_deg]));
   const isSea = (point) => point.elevation_m < 0;
   const shore = points.find((point, i) => !isSea(point) && points.slice(i + 1, i + 9).every(isSea));
-  return { lat_deg: shore.lat_deg, lon_deg };
+  return { latitude_deg: shore.latitude_deg, longitude_deg };
 }
 
 export async function serve(...flags) {
@@ -47,10 +47,10 @@ export async function serve(...flags) {
  * A camera `height_m` above the surface, facing north and `down_deg` below the horizon, with the sun `sun_deg` high in
  * the south-west. It is in the tileset's axes, where Z is the pole.
  */
-export function viewOf(body, { lat_deg, lon_deg, height_m, down_deg, sun_deg = 35 }) {
+export function viewOf(body, { latitude_deg, longitude_deg, height_m, down_deg, sun_deg = 35 }) {
   const record = JSON.parse(orrery('get', body));
-  const [{ elevation_m }] = sample(body, [[lat_deg, lon_deg]]);
-  const [lat, lon, down, sun] = [lat_deg, lon_deg, down_deg, sun_deg].map((degrees) => (degrees * Math.PI) / 180);
+  const [{ elevation_m }] = sample(body, [[latitude_deg, longitude_deg]]);
+  const [lat, lon, down, sun] = [latitude_deg, longitude_deg, down_deg, sun_deg].map((degrees) => (degrees * Math.PI) / 180);
   const { sin, cos } = Math;
   const up = [cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat)];
   const east = [-sin(lon), cos(lon), 0];

@@ -5,12 +5,12 @@ import { CLIENTS, openBrowser } from './browser.mjs';
 import { SOL, serve, shoreOf, viewOf } from './orrery.mjs';
 
 const VIEWS = {
-  'earth-orbit': ['2', { lat_deg: -10, lon_deg: 40, height_m: 1.4e7, down_deg: 90, sun_deg: 55 }],
+  'earth-orbit': ['2', { latitude_deg: -10, longitude_deg: 40, height_m: 1.4e7, down_deg: 90, sun_deg: 55 }],
   'earth-coast': ['2', { ...shoreOf(`${SOL}/b:2`, 14), height_m: 1500, down_deg: 18 }],
-  'moon-orbit': ['2.0', { lat_deg: 30, lon_deg: 45, height_m: 3.8e6, down_deg: 90 }],
-  'moon-ground': ['2.0', { lat_deg: 10, lon_deg: 45, height_m: 150, down_deg: 15, sun_deg: 15 }],
-  'phobos-orbit': ['3.0', { lat_deg: 30, lon_deg: 45, height_m: 3e4, down_deg: 90 }],
-  'phobos-ground': ['3.0', { lat_deg: 30, lon_deg: 45, height_m: 300, down_deg: 25, sun_deg: 25 }],
+  'moon-orbit': ['2.0', { latitude_deg: 30, longitude_deg: 45, height_m: 3.8e6, down_deg: 90 }],
+  'moon-ground': ['2.0', { latitude_deg: 10, longitude_deg: 45, height_m: 150, down_deg: 15, sun_deg: 15 }],
+  'phobos-orbit': ['3.0', { latitude_deg: 30, longitude_deg: 45, height_m: 3e4, down_deg: 90 }],
+  'phobos-ground': ['3.0', { latitude_deg: 30, longitude_deg: 45, height_m: 300, down_deg: 25, sun_deg: 25 }],
 };
 
 const [folder, pattern = ''] = process.argv.slice(2);

@@ -1,7 +1,7 @@
 import { Core } from './core.js';
 import { asOrreryError, checkWhole, disposedError, OrreryError } from './errors.js';
 import { socketOpener } from './host.js';
-import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse } from './link.js';
+import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse, stampIn } from './link.js';
 import { HEADER_BYTES, Reassembly } from './reassembly.js';
 import { Request, type RequestOptions, RequestQueue } from './requests.js';
 import { type Camera, FIRST_ITEM_ID, type View, type ViewEvents, Views } from './views.js';
@@ -10,7 +10,7 @@ export type { ServerUniverse };
 
 export interface ClientOptions {
   token?: string;
-  /** Refuses a server that has another universe. */
+  /** Refuses a server that has another universe. A URL under `/v1/u/STAMP/` sets it too. */
   stamp?: string;
   /** `packed`, the default, is about a quarter of the size. `raw` needs no WebAssembly. */
   encoding?: 'raw' | 'packed';
@@ -88,7 +88,7 @@ export class Client {
     const core = options.encoding === 'raw' ? undefined : await Core.create();
     const { signal } = options;
     signal?.throwIfAborted();
-    const client = new Client(() => openSocket(url), core, options);
+    const client = new Client(() => openSocket(url), core, { ...options, stamp: options.stamp ?? stampIn(server) });
     const abort = () => client.dispose();
     signal?.addEventListener('abort', abort);
     try {
@@ -163,7 +163,7 @@ export class Client {
   }
 
   #sendWaiting(): void {
-    const most = Math.min(MAX_OPEN_GETS, this.universe.limits?.max_open_gets || MAX_OPEN_GETS);
+    const most = Math.min(MAX_OPEN_GETS, this.universe.limits?.max_open_gets_per_connection || MAX_OPEN_GETS);
     while (this.#link.ready && this.#open.size < most) {
       const get = this.#waiting.pop();
       if (!get) return;

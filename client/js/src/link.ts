@@ -32,7 +32,7 @@ const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 10_000;
 const FINAL_CODES = ['stale_stamp', 'unauthorized', 'forbidden'];
 
-/** The URL of a route such as `stream`, from a server's base URL or any of its `/v1/` URLs. */
+/** The URL of a route such as `stream`, from a server's base URL, or that of its universe or of a stream. */
 export function routeUrl(server: string | URL, route: string): URL {
   let url: URL | undefined;
   try {
@@ -44,9 +44,14 @@ export function routeUrl(server: string | URL, route: string): URL {
     throw new OrreryError('bad_argument', `'${server}' is not a server's URL, such as http://127.0.0.1:7420`);
   }
   url.protocol = url.protocol.replace(/^(http|ws)/, route.endsWith('stream') ? 'ws' : 'http');
-  url.pathname = url.pathname.replace(/\/v1\/(u\/\w+\/)?(stream|universe(\/\w+)?)$|\/$/, '') + `/v1/${route}`;
+  url.pathname = url.pathname.replace(/\/v1\/(u\/\w+\/)?((rooms\/[\w-]+\/)?stream|universe(\/\w+)?)$|\/$/, '') + `/v1/${route}`;
   url.hash = '';
   return url;
+}
+
+/** The stamp that a URL under `/v1/u/STAMP/` insists on. */
+export function stampIn(server: string | URL): string | undefined {
+  return /\/v1\/u\/(\w+)\//.exec(String(server))?.[1];
 }
 
 export function errorIn({ code, message }: Message): OrreryError {

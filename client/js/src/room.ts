@@ -1,7 +1,7 @@
 import { asOrreryError, checkWhole, disposedError, OrreryError } from './errors.js';
 import { socketOpener } from './host.js';
 import type { BotOrder, Intent } from './intents.js';
-import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse } from './link.js';
+import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse, stampIn } from './link.js';
 import { Reassembly } from './reassembly.js';
 import { Lockstep } from './room_lockstep.js';
 import { Playhead } from './room_playhead.js';
@@ -80,7 +80,7 @@ export class Room {
     this.#options = options;
     this.#universe = universe;
     this.#mode = mode;
-    const hello = { token, key, mode, stamp: universe?.stamp };
+    const hello = { token, key, mode, stamp: universe?.stamp ?? stampIn(server) };
     this.#link = new Link(
       { openSocket, hello, silenceMs: checkWhole('silenceMs', silenceMs, 1, 2 ** 31) },
       {

@@ -5,14 +5,14 @@ import { Request, type RequestOptions, RequestQueue } from './requests.js';
 import { startTwin } from './twin.js';
 
 /** Who generates now. */
-export type Mode = 'shared' | 'server' | 'local';
+export type SourceMode = 'shared' | 'server' | 'local';
 
 /** With neither `seed` nor `published`, the workers take the server's published universe. */
 export interface SourceOptions extends PoolOptions, Omit<ClientOptions, 'onInterrupted' | 'onResumed'> {
   /** The share of the server's answers, from 0 (the default) to 1, that is generated here too and compared. */
   verifyShare?: number;
   /** After connecting. `reason` says why the mode is not `shared`. */
-  onModeChange?(mode: Mode, reason: OrreryError | undefined): void;
+  onModeChange?(mode: SourceMode, reason: OrreryError | undefined): void;
 }
 
 // Enough to fill a link of 50 ms at over 1,000 patches a second. More would only delay urgent requests.
@@ -71,7 +71,7 @@ export class PatchSource {
     return this.#client.stamp;
   }
 
-  get mode(): Mode {
+  get mode(): SourceMode {
     return !this.#pool ? 'server' : this.#noServer ? 'local' : 'shared';
   }
 
@@ -169,8 +169,10 @@ export class PatchSource {
     this.#checksOwed += this.#options.verifyShare ?? 0;
     if (!this.#pool || this.#checksOwed < 1) return;
     this.#checksOwed--;
-    const ours = await this.#pool.get(job.address, { priority: job.priority }).catch(() => undefined);
-    if (ours?.length === theirs.length && ours.every((byte, i) => byte === theirs[i])) this.counts.verified++;
+    const ours = await this.#pool.get(job.address, { priority: job.priority }).catch(asOrreryError);
+    // An address that only the server knows is a difference. Any other failure is the workers' own.
+    if (ours instanceof OrreryError && !ADDRESS_ERRORS.includes(ours.code)) return this.#dropPool(ours);
+    if (ours instanceof Uint8Array && ours.length === theirs.length && ours.every((byte, i) => byte === theirs[i])) this.counts.verified++;
     else
       this.#dropPool(
         new OrreryError('stale_stamp', `the stamps match, but the server's bytes for ${job.address} differ`),

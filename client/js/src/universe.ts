@@ -1,8 +1,8 @@
 import { Core } from './core.js';
 import { checkAddress, checkText, disposedError, OrreryError } from './errors.js';
 import { isPatchAddress } from './patch.js';
-import * as structs from './structs.js';
-import type { BodyState, GroundSample, GroundView, Mesh, RayHit, Selection, SpaceView, Vec3 } from './structs.js';
+import * as structs from './struct_layouts.js';
+import type { BodyState, GroundSample, GroundView, Mesh, RayHit, ViewSelection, SpaceView, Vec3 } from './structs.js';
 
 /** One of the two. With neither, the seed is `orrery`. */
 export interface UniverseInputs {
@@ -22,7 +22,7 @@ export interface RayOptions {
   /** A million kilometres by default. */
   max_distance_m?: number;
   /** Sees through the sea to its floor. */
-  ignoreSea?: boolean;
+  ignore_sea?: boolean;
 }
 
 const MAX_SELECTED = 16_384;
@@ -126,7 +126,7 @@ export class Universe {
     return this.#at(body, (core, ...place) => {
       const ray = copyDirectionsIn(core, [structs.checkVec3('from_m', from_m), direction]);
       const hit = core.allocate(structs.RAY_HIT_BYTES);
-      core.call('cast_ray', ...place, ray, ray + 24, options.max_distance_m ?? 1e9, options.ignoreSea ? 1 : 0, hit);
+      core.call('cast_ray', ...place, ray, ray + 24, options.max_distance_m ?? 1e9, options.ignore_sea ? 1 : 0, hit);
       return structs.rayHitAt(core.memory, hit);
     });
   }
@@ -141,7 +141,7 @@ export class Universe {
   }
 
   /** The patches that a server would send for this camera. */
-  selectPatches(view: GroundView): Selection {
+  selectPatches(view: GroundView): ViewSelection {
     return this.#at(view?.body, (core, ...place) => {
       const struct = core.allocate(structs.GROUND_VIEW.bytes);
       core.call('ground_view_init', struct);
@@ -151,7 +151,7 @@ export class Universe {
   }
 
   /** The cells that a server would send for this ship. */
-  selectCells(view: SpaceView): Selection {
+  selectCells(view: SpaceView): ViewSelection {
     return this.#with((core) => {
       const struct = core.allocate(structs.SPACE_VIEW.bytes);
       core.call('space_view_init', struct);
@@ -200,7 +200,7 @@ function copyDirectionsIn(core: Core, directions: readonly Vec3[]): number {
 }
 
 // An item is `width` integers: the four of its address and then, for a patch, whether it is a leaf.
-function select(core: Core, name: string, args: number[], prefix: string, width: number): Selection {
+function select(core: Core, name: string, args: number[], prefix: string, width: number): ViewSelection {
   const [list, count, complete] = [4 * width * MAX_SELECTED, 4, 4].map((size) => core.allocate(size));
   core.call(name, ...args, list, MAX_SELECTED, count, complete);
   const items = Array.from({ length: core.u32At(count) }, (_, i) => {

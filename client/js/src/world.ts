@@ -8,7 +8,8 @@ type Text = string | Uint8Array;
 
 export interface Migration {
   world: World;
-  moved: { entity: string; distance_m: number; reason: string }[];
+  /** `rise_m` is negative for what went down. */
+  moved: { entity: string; rise_m: number; reason: string }[];
   /** Entities, and props that had been taken, which no longer exist. */
   lost: { what: string; reason: string }[];
 }
@@ -23,7 +24,8 @@ export interface Scene {
 }
 
 const TICKS_PER_SECOND = 64;
-const RECORDING = { off: 0, tick: 1, second: 2 };
+const PROGRESS_BYTES = 32;
+const RECORDING = { tick: 1, second: 2 };
 const decoder = new TextDecoder();
 
 // A world lives in its universe's memory, which the garbage collector cannot see into.
@@ -82,7 +84,7 @@ export class World {
     });
   }
 
-  /** From what `state` gave, or its JSON. */
+  /** From what `state` gave, or its JSON, under the same world stamp. A state holds no version: store a `save`. */
   static fromState(universe: Universe, state: WorldState | Text): World {
     const text = typeof state === 'string' || ArrayBuffer.isView(state) ? state : jsonOf(state);
     return World.#make(universe, 'from_state', ['the state', text]);
@@ -182,9 +184,14 @@ export class World {
     this.#with((core) => core.call('world_remove_bots', this.#handle));
   }
 
-  /** Starts a new log from this tick, with a hash each tick or each second, or stops. */
-  record(hashEvery: keyof typeof RECORDING = 'tick'): void {
+  /** Starts a new log from this tick, with a hash each tick or each second. */
+  startRecording(hashEvery: keyof typeof RECORDING = 'tick'): void {
     this.#with((core) => core.call('world_record', this.#handle, RECORDING[hashEvery] ?? -1));
+  }
+
+  /** Lines that `takeLog` has not taken are dropped. */
+  stopRecording(): void {
+    this.#with((core) => core.call('world_record', this.#handle, 0));
   }
 
   /** The lines recorded since the last call. */
@@ -200,9 +207,9 @@ export class World {
 
   #progress(): DataView {
     return this.#with((core) => {
-      const progress = core.allocate(16);
+      const progress = core.allocate(PROGRESS_BYTES);
       core.call('world_progress_of', this.#handle, progress);
-      return new DataView(core.copyOut(progress, 16).buffer);
+      return new DataView(core.copyOut(progress, PROGRESS_BYTES).buffer);
     });
   }
 

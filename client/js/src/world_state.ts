@@ -1,6 +1,7 @@
 // What a world holds, and its entities as they are drawn.
 import type { Core } from './core.js';
-import { type Quat, quatAt, type Vec3, vec3At } from './structs.js';
+import { quatAt, vec3At } from './struct_layouts.js';
+import type { Quat, Vec3 } from './structs.js';
 
 /** An entity between two ticks. Its own axes are +Z forward and +Y up. */
 export interface Pose {
@@ -37,7 +38,7 @@ export interface WorldState {
   taken: Record<string, string>;
 }
 
-export const POSE_BYTES = 480;
+export const POSE_BYTES = 544;
 
 /** With its entity's id. */
 export function poseAt(core: Core, pointer: number): [string, Pose] {

@@ -29,8 +29,14 @@ test('records and patches come whole in either encoding, on little credit', asyn
   }
 });
 
+test('a URL with a stamp insists on that universe', async (t) => {
+  const { client, server } = await connected(t);
+  (await Client.connect(`${server.url}/v1/u/${client.stamp}/stream`)).dispose();
+  await assert.rejects(Client.connect(`${server.url}/v1/u/${'0'.repeat(64)}/stream`), { code: 'stale_stamp' });
+});
+
 test('an urgent get overtakes, a signal cancels, and gets past the limit wait their turn', async (t) => {
-  const { client } = await connected(t, {}, ['--max-open-gets', '4096']);
+  const { client } = await connected(t, {}, ['--max-open-gets-per-connection', '4096']);
   const stop = new AbortController();
   let done = 0;
   const slow = landing().map((address) => client.get(address, { signal: stop.signal }).then(() => done++));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { test, type TestContext } from 'node:test';
 
-import { type Mode, PatchSource, type SourceOptions, Universe } from '@orrery/client';
+import { type SourceMode, PatchSource, type SourceOptions, Universe } from '@orrery/client';
 
 import { mockServer, piece } from './mock_server.js';
 import { nativeBytes, serve } from './programs.js';
@@ -11,10 +11,10 @@ import { landing } from './workloads.js';
 const SOME = landing().slice(0, 150);
 
 async function connected(t: TestContext, flags: string[], options: SourceOptions = {}) {
-  const modes: Mode[] = [];
+  const modes: SourceMode[] = [];
   let announce = () => {};
   const changed = () => new Promise<void>((resolve) => (announce = resolve));
-  const onModeChange = (mode: Mode) => (modes.push(mode), announce());
+  const onModeChange = (mode: SourceMode) => (modes.push(mode), announce());
   const rig = { server: await serve(flags), source: undefined as unknown as PatchSource, modes, changed };
   t.after(() => (rig.source?.dispose(), rig.server.kill()));
   rig.source = await PatchSource.connect(rig.server.url, { workers: 1, onModeChange, ...options });

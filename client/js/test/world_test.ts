@@ -41,7 +41,7 @@ test("a bot's flight of 100,000 ticks has the golden vectors' hashes", () => {
 
 test('a recording made in a game loop replays, and a save loads or migrates', async () => {
   const world = World.create(universe);
-  world.record();
+  world.startRecording();
   world.send(HOVERING);
   world.runFrame(0.1);
   world.addBot({ type: 'land', entity: 'ship.a', latitude_deg: 1, longitude_deg: 2 });

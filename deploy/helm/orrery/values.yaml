@@ -6,7 +6,7 @@ imagePullSecrets: []
 
 # The keys of orrery.toml, for replicas and room servers alike. The chart sets listen, metrics_listen and data_dir.
 settings:
-  seed: orrery
+  # seed: my-game
   log_format: json
   # Where nginx and the ingress controller run. Narrow it to your pods' network if clients have private addresses too.
   trusted_proxy: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, "fc00::/7"]

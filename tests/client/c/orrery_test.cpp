@@ -51,6 +51,11 @@ class CLibrary : public testing::Test {
   std::int32_t complete = 0;
 };
 
+TEST(Header, HasTheLibrarysVersion) {
+  EXPECT_EQ(orrery_version(), std::to_string(ORRERY_VERSION_MAJOR) + "." + std::to_string(ORRERY_VERSION_MINOR) + "." +
+                                  std::to_string(ORRERY_VERSION_PATCH));
+}
+
 TEST_F(CLibrary, GivesTheCoresStampAndBytesToManyThreadsAtOnce) {
   std::vector<std::future<bool>> threads;
   for (const char* address : {"g:milky-way", "g:milky-way/c:0.-1329.3.0", kMars, kMarsPatch, kMarsPatch}) {
@@ -151,7 +156,7 @@ TEST_F(CLibrary, MovesBodiesAndSelectsViewsAsTheCoreDoes) {
 
   orrery_space_view ship;
   orrery_space_view_init(&ship);
-  std::vector<orrery_cell> cells(ship.max_cells);
+  std::vector<orrery_selected_cell> cells(ship.max_cells);
   ASSERT_EQ(orrery_select_cells(&ship, cells.data(), cells.size(), &size, &complete), ORRERY_OK);
   EXPECT_EQ(std::bit_cast<CellId>(cells[size - 1]), select_cells({})->cells.back());
 }

@@ -35,7 +35,7 @@ class CWorld : public testing::Test {
   }
 
   static std::string hash_of(const orrery_world* hashed) {
-    std::array<char, ORRERY_STAMP_SIZE> hash{};
+    std::array<char, ORRERY_HASH_SIZE> hash{};
     EXPECT_EQ(orrery_world_hash(hashed, hash.data(), hash.size()), ORRERY_OK);
     return hash.data();
   }

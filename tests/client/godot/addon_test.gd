@@ -107,6 +107,16 @@ func _a_view_brings_patches_and_again_what_is_discarded() -> void:
 	_client.set_view(camera)
 	yield(_client, "view_done")
 	_expect(_received.size() == 3 and _received.has_all(discarded), "only the discarded came again")
+	_client.close_view()
+	_client.discard(discarded)
+	_client.close()
+	_received.clear()
+	_client.open(OS.get_environment("ORRERY_URL"))
+	yield(_client, "welcomed")
+	_client.request(EARTH + ".0/r:0.9.0.0", -100)
+	yield(_client, "content_received")
+	_expect(_received.keys() == [EARTH + ".0/r:0.9.0.0"], "it opens again, without the closed view")
+	_failed.clear()
 
 
 func _bad_input_fails_its_own_request() -> void:

@@ -15,7 +15,7 @@ TEST(Page, TheRootIsTheViewerOrSaysThatThereIsNone) {
 }
 
 TEST(Page, EachFileIsSentGzippedOnlyToThoseWhoAskAndOnlyOnce) {
-  if (embedded_files().empty()) GTEST_SKIP() << "ORRERY_VIEWER is off";
+  if (embedded_files().empty()) GTEST_SKIP() << "ORRERY_BUILD_VIEWER is off";
   FakeServer server;
   FakeBrowser browser(server);
   for (const EmbeddedFile& file : embedded_files()) {

@@ -18,7 +18,7 @@ const std::vector<std::string> kContentRoutes = {"universe",
                                                  "packed/" + patch_address(1),
                                                  "ground/" + kMoon,
                                                  "bounds/" + patch_address(1),
-                                                 "sample/" + kMoon + "?lat_deg=1&lon_deg=2",
+                                                 "sample/" + kMoon + "?latitude_deg=1&longitude_deg=2",
                                                  "sky?from=g:milky-way/s:SOL&to_mag=-1",
                                                  "find?name=moon"};
 
@@ -73,7 +73,7 @@ TEST(Responder, AnswersBadRequestsWithTheirCodeAndAFittingStatus) {
       {"/v1/at/g:milky-way/s:SOL/b:4/r:0.0.0.0", 404, "no_surface"},
       {"/v1/ground/g:milky-way/s:SOL/b:4", 404, "no_surface"},
       {"/v1/bounds/" + kMoon, 400, "bad_address"},
-      {"/v1/sample/" + kMoon + "?lat_deg=91&lon_deg=0", 400, "bad_message"},
+      {"/v1/sample/" + kMoon + "?latitude_deg=91&longitude_deg=0", 400, "bad_message"},
       {"/v1/sky?from=g:milky-way/s:SOL&mag=3", 400, "bad_message"},
       {"/v1/find", 400, "bad_message"},
       {"/v1/stream", 426, "bad_message"},
@@ -106,8 +106,8 @@ TEST(Responder, GivesTheTerrainsOwnBoundsErrorsAndSamples) {
   const auto post = [&](const std::string& body) {
     return browser.ask("/v1/sample/" + kMoon, request_with(&HttpRequest::body, body, "POST"));
   };
-  const Json batch = post(R"({"points":[[0,0,5],{"lat_deg":0,"lon_deg":-90}]})").json();
-  const Json single = browser.ask("/v1/sample/" + kMoon + "?lat_deg=0&lon_deg=-90").json();
+  const Json batch = post(R"({"points":[[0,0,5],{"latitude_deg":0,"longitude_deg":-90}]})").json();
+  const Json single = browser.ask("/v1/sample/" + kMoon + "?latitude_deg=0&longitude_deg=-90").json();
   for (const Json& sample :
        {batch["samples"].as_array()->at(0), batch["samples"].as_array()->at(1), single["samples"].as_array()->at(0)}) {
     EXPECT_EQ(sample["elevation_m"], Json(static_cast<double>(middle_m)));
@@ -209,7 +209,7 @@ TEST(Responder, CapsSearchesForEachClientAndInAllAndDropsThoseOfAClientThatLeave
 
 TEST(Responder, RefusesConnectionsPastALimitButStillAnswersProbes) {
   ServiceOptions options;
-  options.limits.max_connections_per_address = 1;
+  options.limits.max_connections_per_ip = 1;
   options.limits.max_connections = 2;
   FakeServer server(options);
   FakeBrowser first(server, "a");

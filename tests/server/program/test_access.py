@@ -15,7 +15,7 @@ from harness import BINARY, MOON, ProgramTest, RawStream, get, orrery, patch, wa
 
 SECRET = "5d41b0c87e2f49a3b6d7e8f901a2c3d4"
 CONTENT_ROUTES = ["universe", "universe/published", "universe/parts", "at/" + MOON, "packed/" + patch(1), "ground/" + MOON,
-                  "bounds/" + patch(1), f"sample/{MOON}?lat_deg=0&lon_deg=0", "sky?from=g:milky-way/s:SOL&to_mag=-1",
+                  "bounds/" + patch(1), f"sample/{MOON}?latitude_deg=0&longitude_deg=0", "sky?from=g:milky-way/s:SOL&to_mag=-1",
                   "find?name=moon"]
 
 

@@ -26,7 +26,7 @@ class Config(ProgramTest):
                           (False, "default"), (None, "default")])
 
     def test_what_it_prints_is_a_file_for_the_same_server(self):
-        flags = "--seed", 'né "\\\x7f\n', "--max-total-queued-bytes", "1000000000000", "--trusted-proxy", "::1, 10.0.0.0/8"
+        flags = "--seed", 'né "\\\x7f\n', "--max-queued-bytes", "1000000000000", "--trusted-proxy", "::1, 10.0.0.0/8"
         text = orrery("config", *flags).stdout
         self.assertEqual(tomllib.loads(text.decode())["seed"], flags[1])
         file = self.write("printed.toml", text)
@@ -78,7 +78,7 @@ class Config(ProgramTest):
                      self.folder]
         server = self.serve(wrapper=contained)
         self.assertEqual((server.metric("orrery_workers"), server.metric("orrery_cache_limit_bytes"),
-                          json.loads(server.fetch("/v1/universe")[1])["limits"]["max_total_queued_bytes"]), (1, 2**26, 2**26))
+                          json.loads(server.fetch("/v1/universe")[1])["limits"]["max_queued_bytes"]), (1, 2**26, 2**26))
         run = subprocess.run([*contained, PROGRAM, "config", "--cache-mb", "200"], capture_output=True, env=environment())
         self.assertIn(b"cache_mb = 200", run.stdout)
         self.assertIn(b"memory limit of 256 MiB", run.stderr)

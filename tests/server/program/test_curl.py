@@ -50,10 +50,10 @@ class Curl(ProgramTest):
         self.assertEqual([expected.index(reply) for reply in replies], order)
 
     def test_a_full_batch_of_points_agrees_with_the_sample_command(self):
-        points = [{"lat_deg": i % 180 - 89.123456789012, "lon_deg": i / 23} for i in range(4096)]
+        points = [{"latitude_deg": i % 180 - 89.123456789012, "longitude_deg": i / 23} for i in range(4096)]
         batch = self.write("points.json", json.dumps({"points": points}, indent=2))
-        own = json.loads(orrery("sample", MOON, "--lat", str(points[-1]["lat_deg"]),
-                                "--lon", str(points[-1]["lon_deg"])).stdout)
+        own = json.loads(orrery("sample", MOON, "--lat", str(points[-1]["latitude_deg"]),
+                                "--lon", str(points[-1]["longitude_deg"])).stdout)
         for header in "Expect: 100-continue", "Transfer-Encoding: chunked":
             reply = json.loads(curl("-H", header, "--data-binary", "@" + batch, f"{self.v1}/sample/{MOON}"))
             self.assertEqual(len(reply["samples"]), 4096)

@@ -37,7 +37,7 @@ class Faults(ProgramTest):
         self.assertLess(server.metric('orrery_generated_total{kind="patch"}'), 500)
 
     def test_a_request_that_comes_a_byte_a_second_is_dropped_while_others_are_served(self):
-        server = self.serve("--header-timeout-ms", 1500)
+        server = self.serve("--request-timeout-ms", 1500)
         with server.connect() as tcp:
             tcp.send(UPGRADE[:1])
             self.assert_serves(server)

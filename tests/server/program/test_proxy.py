@@ -19,7 +19,7 @@ class TrustedProxy(ProgramTest):
         return self.enterContext(RawStream(server, request=UPGRADE[:-2] + lines.encode() + b"\r\n"))
 
     def test_limits_count_the_client_that_it_names(self):
-        server = self.serve("--trusted-proxy", "10.0.0.0/8, 127.0.0.1", "--max-connections-per-address", 1)
+        server = self.serve("--trusted-proxy", "10.0.0.0/8, 127.0.0.1", "--max-connections-per-ip", 1)
         for client in range(300):
             self.open_stream(server, f"2001:db8:{client}::1")
         stream = self.open_stream(server, "198.51.100.1", "203.0.113.7, 10.0.0.2")
@@ -33,14 +33,14 @@ class TrustedProxy(ProgramTest):
         wait_until(lambda: status("203.0.113.7") == 200)
 
     def test_a_connection_that_it_keeps_alive_counts_against_nobody_between_requests(self):
-        server = self.serve("--trusted-proxy", "127.0.0.1", "--max-connections-per-address", 1)
+        server = self.serve("--trusted-proxy", "127.0.0.1", "--max-connections-per-ip", 1)
         with server.connect() as first, server.connect() as second:
             for tcp in first, second, first:
                 for client in "203.0.113.8", "203.0.113.7":
                     self.assertEqual(fetch_over(tcp, "/v1/universe", X_Forwarded_For=client)[0], 200)
 
     def test_anyone_elses_header_is_passed_over(self):
-        server = self.serve("--trusted-proxy", "10.0.0.0/8", "--max-connections-per-address", 1)
+        server = self.serve("--trusted-proxy", "10.0.0.0/8", "--max-connections-per-ip", 1)
         self.open_stream(server, "203.0.113.7")
         self.assertEqual(server.fetch("/v1/universe", X_Forwarded_For="203.0.113.8")[0], 429)
 

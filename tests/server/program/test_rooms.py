@@ -5,6 +5,7 @@ import glob
 import json
 import os
 import shutil
+import signal
 import sqlite3
 import time
 
@@ -35,6 +36,34 @@ class Access(RoomTest):
         self.assertEqual((again.welcome["owned"], again.state["tick"]), (["ship.ada"], ticks))
         self.assertEqual(again.act(thrust("ada")), "ack")
         self.assertEqual(self.join(server).act(thrust("ada")), "forbidden")
+        self.assertEqual([server.metric(f"orrery_room_{name}_total") for name in ("refused_intents", "snapshots")], [1, 3])
+
+    def test_a_stalled_room_counts_the_ticks_that_it_drops(self):
+        server = self.serve()
+        self.assertEqual(self.join(server).act(spawn("ada")), "ack")
+        server.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.6)
+        server.process.send_signal(signal.SIGCONT)
+        wait_until(lambda: server.metric("orrery_room_dropped_ticks_total") >= 16)
+
+    def test_a_misspelt_mode_is_refused_in_a_resync_too(self):
+        ada = self.join(self.serve())
+        ada.send({"type": "resync", "mode": "snapshot"})
+        self.assertIn("'mode' must be", ada.next_of("error")["message"])
+
+    def test_commands_take_the_folder_and_the_universe_from_the_servers_file(self):
+        seed = self.write("seed", "a secret one\n")
+        config = self.write("orrery.toml", f'data_dir = "{self.data}"\nseed_file = "{seed}"\nworkers = 1\n')
+        server = self.serve("--config", config)
+        ada = self.join(server)
+        self.assertEqual(ada.act(spawn("ada")), "ack")
+        self.assertFalse(json.loads(orrery("room", "list", "--json", "--config", config).stdout)["stale"])
+        self.assertTrue(json.loads(orrery("room", "list", "--json", "--data-dir", self.data).stdout)["stale"])
+        self.assertIn(b'"spawn"', orrery("room", "export", "test", "-o", "-", ORRERY_CONFIG=config).stdout)
+        for run in orrery("stamp", "--config", config), orrery("stamp", ORRERY_SEED_FILE=seed):
+            self.assertEqual(run.stdout.decode().strip(), ada.welcome["stamp"])
+        self.assertEqual(orrery("seed", "--seed-file", seed).stdout, orrery("seed", "--seed", "a secret one").stdout)
+        self.assert_refused(orrery("room", "list"), 2, "--data-dir")
 
     def test_nobody_steers_the_ship_of_another_subject(self):
         def token(subject, *more):
@@ -113,7 +142,7 @@ class DataFolder(RoomTest):
         self.assertEqual(os.listdir(self.data), ["test.sqlite"])
         [listed] = self.output_of(self.room("list", "--json"))
         self.assertGreater(listed["tick"], last)
-        self.assertEqual((listed["entities"], listed["owners"], listed["stale"]), (2, 1, None))
+        self.assertEqual((listed["entities"], listed["owners"], listed["stale"]), (2, 1, False))
         log = f"{self.folder}/test.jsonl"
         self.output_of(self.room("export", "test", "-o", log))
         self.assertEqual(orrery("sim", "verify", log).returncode, 0)

@@ -25,7 +25,7 @@ class Serve(ProgramTest):
         self.assert_refused(orrery("serve", "--workers", "0"), 2, "from 1 to")
         self.assert_refused(orrery("serve", ORRERY_WORKERS="0"), 2, "ORRERY_WORKERS: '0'")
         self.assert_refused(orrery("serve", "--cache", "1"), 2, "did you mean '--cache-mb'")
-        self.assert_refused(orrery("serve", "--max-open-gets", "10"), 2, "4096")
+        self.assert_refused(orrery("serve", "--max-open-gets-per-connection", "10"), 2, "4096")
         self.assert_refused(orrery("serve", "--allow-origin", "game.example"), 2, "https://game.example")
 
     def test_the_workers_follow_the_cores_that_it_may_use(self):

@@ -172,7 +172,7 @@ TEST(Connection, RefusesAnIdThatIsStillOpenWithoutEndingTheFirstGet) {
 
 TEST(Connection, RefusesGetsPastItsLimitAndItsRateWithATimeToWait) {
   ServiceOptions options;
-  options.limits.max_open_gets = 4096;
+  options.limits.max_open_gets_per_connection = 4096;
   options.limits.max_requests_per_s = 5000;
   FakeServer server(options);
   FakeClient client(server);
@@ -195,7 +195,7 @@ TEST(Connection, RefusesGetsPastItsLimitAndItsRateWithATimeToWait) {
 
 TEST(Connection, ThatIsGreedyMeetsTheServersQueueBudgetBeforeAModestOneDoes) {
   ServiceOptions options;
-  options.limits.max_total_open_gets = 800;
+  options.limits.max_open_gets = 800;
   FakeServer server(options);
   FakeClient greedy(server);
   FakeClient modest(server);
@@ -210,7 +210,7 @@ TEST(Connection, ThatIsGreedyMeetsTheServersQueueBudgetBeforeAModestOneDoes) {
 
 TEST(Connection, IsToldOverloadedPastTheMemoryBudgetAndServedOnceItClears) {
   ServiceOptions options;
-  options.limits.max_total_queued_bytes = 2 * kPatchBytes;
+  options.limits.max_queued_bytes = 2 * kPatchBytes;
   FakeServer server(options);
   FakeClient holder(server);
   FakeClient client(server);

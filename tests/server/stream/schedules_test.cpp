@@ -87,8 +87,8 @@ void run_schedule(std::uint32_t seed) {
   ServiceOptions options;
   options.workers = 3;
   options.cache_bytes = seed % 2 == 0 ? 0 : 400 << 10;
-  if (seed % 3 == 0) options.limits.max_total_open_gets = 30;
-  if (seed % 5 == 0) options.limits.max_total_queued_bytes = 300 << 10;
+  if (seed % 3 == 0) options.limits.max_open_gets = 30;
+  if (seed % 5 == 0) options.limits.max_queued_bytes = 300 << 10;
   options.generate = [](const Address& address) -> Result<std::string> {
     if (address.system.name == "NOWHERE") return Error{ErrorCode::not_found, "no such system"};
     return stand_in_bytes(address);

@@ -1,7 +1,7 @@
 # The network client. It works with the engine's default buffers, connects again by itself, and never mixes two universes.
 extends Node
 
-# Comes once, with the keys of /v1/universe.
+# Comes once for each `open`, with the keys of /v1/universe.
 signal welcomed(universe)
 # An address's canonical bytes, from a request or from the view.
 signal content_received(address, bytes)
@@ -57,6 +57,10 @@ func open(url: String) -> void:
 	_url = url.trim_suffix("/").trim_suffix("/v1/stream")
 	if _url.begins_with("http"):
 		_url = "ws" + _url.trim_prefix("http")
+	_hang_up()
+	_ever_welcomed = false
+	_failures = 0
+	_pause_s = 0
 	_random.randomize()
 	_connect()
 
@@ -93,6 +97,14 @@ func set_view(camera: Dictionary) -> void:
 		var value = camera[key]
 		_view[key] = [value.x, value.y, value.z] if value is Vector3 else value
 	_view_unsent = true
+
+
+# The server sends no more for the camera. What has come still counts as held.
+func close_view() -> void:
+	if not _view.empty():
+		_send({"type": "view_close", "view": 0})
+	_view = {}
+	_view_unsent = false
 
 
 # Says that you threw these away, so that the view sends them again when it needs them.
@@ -214,7 +226,7 @@ func _on_error(error: Dictionary) -> void:
 		elif not asked.empty() and not passing:
 			emit_signal("request_failed", asked["address"], code, text)
 	elif error.has("view"):
-		_view_unsent = passing
+		_view_unsent = _view_unsent or passing
 		if not passing:
 			emit_signal("request_failed", "", code, text)
 	elif code in ["stale_stamp", "unauthorized", "forbidden"]:

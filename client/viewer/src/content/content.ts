@@ -1,5 +1,12 @@
 // All that the viewer asks of the universe: addresses from the server or from local workers, and HTTP queries.
-import { type ErrorCode, OrreryError, PATCH_BYTES, PatchSource, type Mode, type RequestOptions } from '@orrery/client';
+import {
+  type ErrorCode,
+  OrreryError,
+  PATCH_BYTES,
+  PatchSource,
+  type SourceMode,
+  type RequestOptions,
+} from '@orrery/client';
 import type { ContentSource, GroundRecord } from '../body/inputs.js';
 import { Meter } from './meter.js';
 
@@ -8,7 +15,7 @@ const RECORD_PRIORITY = 2 ** 30;
 
 export class Content implements ContentSource {
   /** Who is asked first. Where that side cannot answer, the other does. */
-  preferred: Mode = 'shared';
+  preferred: SourceMode = 'shared';
   readonly meter = new Meter();
 
   private constructor(
@@ -21,7 +28,7 @@ export class Content implements ContentSource {
     return new Content(server, token, await PatchSource.connect(server, { token, onClosed }));
   }
 
-  get mode(): Mode {
+  get mode(): SourceMode {
     return this.source.mode === 'shared' ? this.preferred : this.source.mode;
   }
 

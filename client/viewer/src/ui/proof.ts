@@ -1,5 +1,5 @@
 // The panel that shows who generates, how fast, and that both sides agree.
-import type { Mode } from '@orrery/client';
+import type { SourceMode } from '@orrery/client';
 import { comparePatches } from '../content/compare.js';
 import type { Viewer } from '../viewer.js';
 import { byId, setAttribute, setText } from './dom.js';
@@ -13,7 +13,8 @@ export class Proof {
   readonly #compare = byId<HTMLButtonElement>('compare');
 
   constructor(readonly viewer: Viewer) {
-    for (const radio of this.#modes) radio.onchange = () => (viewer.atlas.content.preferred = radio.value as Mode);
+    for (const radio of this.#modes)
+      radio.onchange = () => (viewer.atlas.content.preferred = radio.value as SourceMode);
     byId('levels').onchange = () => this.showLevels(byId<HTMLInputElement>('levels').checked);
     this.#compare.onclick = async () => {
       this.#compare.disabled = true;

@@ -1,7 +1,7 @@
 // What 3D Tiles cost beside raw patches, over the landing.
 #include <ctime>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/console.h"
 #include "cli/table.h"
 #include "formats/tiles/tile_content.h"

@@ -6,9 +6,10 @@
 #include <map>
 
 #include "procedural/terrain/cube_sphere.h"
-#include "tests/client/local_server.h"
-#include "tests/client/scripted_server.h"
-#include "tests/client/server_process.h"
+#include "procedural/view/patch_selection.h"
+#include "tests/client/cpp/local_server.h"
+#include "tests/client/cpp/scripted_server.h"
+#include "tests/client/cpp/server_process.h"
 
 namespace orrery::client {
 namespace {
@@ -142,6 +143,31 @@ TEST_F(ClientTest, EndsALandingWithEveryPatchOnceThoughItsServerIsKilled) {
   expect_answers_right();
 }
 
+TEST_F(ClientTest, GoesOnAfterTheServerHangsUpOnAGameThatStoppedPolling) {
+  orrery::server::ServerOptions impatient;
+  impatient.limits.ping_interval_ms = 100;
+  impatient.limits.idle_timeout_ms = 300;
+  server = start_local_server(impatient);
+  std::vector<ErrorCode> causes;
+  events.on_interrupted = [&](const Error& cause) { causes.push_back(cause.code); };
+  options.credit_bytes = 1000;
+  connect(server->url());
+  for (int i = 0; i < 10; ++i) ask(moon_patch(i));
+  await_answers(1);
+  std::this_thread::sleep_for(1s);
+  await_answers(10);
+  expect_answers_right();
+  EXPECT_FALSE(causes.empty());
+}
+
+TEST_F(ClientTest, SaysThatAServerIsUnreachable) {
+  const std::string url = start_local_server()->url();
+  options.max_retries = 2;
+  connect(url);
+  loop.run_until([&] { return closed.has_value(); });
+  EXPECT_EQ(closed->code, ErrorCode::unreachable);
+}
+
 TEST_F(ClientTest, StopsRatherThanMixTwoUniverses) {
   server = start_local_server();
   const int port = server->port();
@@ -183,6 +209,37 @@ TEST_F(ClientTest, GetsAViewsSelectionOnceOverAReconnectionAndAgainWhatItDiscard
   loop.run_until([&] { return done == 2; });
   EXPECT_EQ(order.size(), expected.size() + 1);
   EXPECT_EQ(order.back(), expected.back());
+}
+
+TEST_F(ClientTest, GetsNothingThatItHoldsNorAnythingOfAClosedView) {
+  server = start_local_server();
+  GroundView camera;
+  camera.position_m = {0, 0, 1.8e6};
+  camera.max_patches = 20;
+  const PatchSelection selection = *select_patches(**usual_universe()->terrain(kMoon), camera);
+  const std::string held = to_string(kMoon.with_patch(selection.patches.front().id));
+  bool done = false;
+  events.on_view_done = [&](const ViewDoneMessage& message) { done = message.view == 2; };
+  events.on_view_item = [&](std::uint32_t, const std::string& address, const auto&) { order.push_back(address); };
+  connect(server->url()).set_view({1, 1, "g:milky-way/s:SOL/b:3", camera, 9, Encoding::raw});
+  client->close_view(1);
+  client->hold({held});
+  client->set_view({2, 1, to_string(kMoon), camera, 0, Encoding::raw});
+  loop.run_until([&] { return done; });
+  EXPECT_EQ(order.size(), selection.patches.size() - 1);
+  EXPECT_THAT(order, testing::Not(testing::Contains(held)));
+}
+
+TEST_F(ClientTest, ConnectsAgainWithItsLatestToken) {
+  orrery::server::ServerOptions guarded;
+  guarded.check_token = admit_only_sesame;
+  server = start_local_server(guarded);
+  options.connect.token = "barley";
+  connect(server->url()).set_token("sesame");
+  client->reconnect();
+  ask(moon_patch(0));
+  await_answers(1);
+  expect_answers_right();
 }
 
 TEST_F(ClientTest, DoesNotRetryAWrongToken) {

@@ -1,7 +1,7 @@
 // The simulation's speed. Times are the process's CPU time, since a share of a core is what a host pays.
 #include <ctime>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/table.h"
 #include "procedural/base/random.h"
 #include "sim/replay/save.h"

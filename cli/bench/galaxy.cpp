@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/table.h"
 #include "procedural/atlas.h"
 #include "procedural/galaxy/bands.h"

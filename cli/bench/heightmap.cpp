@@ -5,7 +5,7 @@
 #include <ctime>
 #include <filesystem>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/console.h"
 #include "cli/table.h"
 #include "formats/export/heightmap.h"

@@ -2,7 +2,7 @@
 // grows.
 #include <algorithm>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/console.h"
 #include "cli/table.h"
 #include "procedural/galaxy/bands.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/console.h"
 #include "cli/table.h"
 #include "procedural/base/random.h"

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/client/local_server.h"
-#include "tests/client/scripted_server.h"
+#include "tests/client/cpp/local_server.h"
+#include "tests/client/cpp/scripted_server.h"
 
 namespace orrery::client {
 namespace {

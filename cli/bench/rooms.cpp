@@ -4,7 +4,7 @@
 #include <deque>
 #include <filesystem>
 
-#include "cli/bench.h"
+#include "cli/bench/sections.h"
 #include "cli/table.h"
 #include "client/cpp/network.h"
 #include "procedural/base/random.h"

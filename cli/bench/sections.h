@@ -1,13 +1,13 @@
 // What the sections of `orrery bench` share. A section measures, and gives its figures both ways.
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/universe_flags.h"
 #include "procedural/base/json.h"
+#include "server/core/stopwatch.h"
 
 namespace orrery::cli {
 
@@ -33,13 +33,14 @@ Result<BenchReport> bench_tiles(const BenchSetup& setup);
 Result<BenchReport> bench_packed(const BenchSetup& setup);
 Result<BenchReport> bench_view(const BenchSetup& setup);
 
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+using server::Stopwatch;
 
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
+template <typename Work>
+double seconds_of(Work work) {
+  const Stopwatch watch;
+  work();
+  return watch.seconds();
+}
 
 double resident_mb();
 
