@@ -108,7 +108,8 @@ class Access(ProgramTest):
         serve = "serve", "--listen", "127.0.0.1:0"
         weak = self.make_key("weak.pem", "RSA", "rsa_keygen_bits:1024")[1]
         self.assert_refused(orrery(*serve, ORRERY_JWT_SECRET=""), 1, "32 bytes")
-        for name in "JWT_KEY", "TLS_CERT", "TLS_KEY", "ALLOW_ORIGIN", "SEED_FILE", "PRIVATE_SEED":
+        for name in ("JWT_KEY", "TLS_CERT", "TLS_KEY", "ALLOW_ORIGIN", "SEED_FILE", "PRIVATE_SEED", "CONFIG",
+                     "METRICS_LISTEN"):
             self.assert_refused(orrery(*serve, **{"ORRERY_" + name: ""}), 1, f"ORRERY_{name} is empty")
         self.assert_refused(orrery(*serve, ORRERY_JWT_KEY=","), 1, "--jwt-key")
         self.assert_refused(orrery(*serve, "--edge-checks-tokens"), 1, "need a key")

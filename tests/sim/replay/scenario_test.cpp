@@ -67,6 +67,14 @@ TEST(Scenario, JudgesATraceFromOtherPhysics) {
   EXPECT_FALSE(judged(101, 0));
 }
 
+TEST(Scenario, RefusesATraceOfAnotherVersion) {
+  const Frames frames(universe_named());
+  Judge judge({});
+  EXPECT_FALSE(judge.read_trace(frames, source_of(R"({"type":"header","version":1})")));
+  const Failure failure = judge.read_trace(frames, source_of(R"({"type":"header","version":2})"));
+  EXPECT_THAT(failure ? failure->message : "", HasSubstr("the trace has version '2'"));
+}
+
 TEST(Scenario, NamesThePlaceOfEachFault) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {R"("outcome":[])", "did you mean 'outcomes'"},
