@@ -3,6 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <immintrin.h>
+#endif
 
 #include "procedural/base/text.h"
 
@@ -19,6 +25,80 @@ constexpr std::array<std::uint32_t, 64> kRoundConstants = {
     0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
+
+using HashWords = std::array<std::uint32_t, 8>;
+using HashBlock = std::array<std::uint8_t, 64>;
+
+void compress_portably(HashWords& state, const HashBlock& block) {
+  using std::rotr;
+  std::array<std::uint32_t, 64> w;
+  for (std::size_t i = 0; i < 16; ++i) {
+    const std::uint8_t* bytes = &block[4 * i];
+    w[i] = std::uint32_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+  }
+#pragma GCC unroll 8
+  for (std::size_t i = 16; i < 64; ++i) {
+    w[i] = w[i - 16] + (rotr(w[i - 15], 7) ^ rotr(w[i - 15], 18) ^ (w[i - 15] >> 3)) + w[i - 7] +
+           (rotr(w[i - 2], 17) ^ rotr(w[i - 2], 19) ^ (w[i - 2] >> 10));
+  }
+  auto [a, b, c, d, e, f, g, h] = state;
+  // Over eight rounds each word comes back to its place, so none has to be moved.
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < 64; ++i) {
+    const std::uint32_t t1 =
+        h + (rotr(e, 6) ^ rotr(e, 11) ^ rotr(e, 25)) + (g ^ (e & (f ^ g))) + kRoundConstants[i] + w[i];
+    const std::uint32_t t2 = (rotr(a, 2) ^ rotr(a, 13) ^ rotr(a, 22)) + ((a & b) | (c & (a | b)));
+    h = g;
+    g = f;
+    f = e;
+    e = d + t1;
+    d = c;
+    c = b;
+    b = a;
+    a = t1 + t2;
+  }
+  const std::array<std::uint32_t, 8> sums = {a, b, c, d, e, f, g, h};
+  for (std::size_t i = 0; i < sums.size(); ++i) state[i] += sums[i];
+}
+
+#if defined(__x86_64__)
+bool has_sha_extensions() {
+  unsigned eax = 0;
+  unsigned ebx = 0;
+  unsigned ecx = 0;
+  unsigned edx = 0;
+  return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (ebx & bit_SHA) != 0;
+}
+
+// The instructions keep the eight words as ABEF and CDGH, with A and C in the top lanes, and do two rounds at a time.
+[[gnu::target("sha,sse4.1")]] void compress_with_sha_extensions(HashWords& state, const HashBlock& block) {
+  using Lanes [[gnu::vector_size(16)]] = std::uint32_t;
+  const auto as_bits = [](Lanes lanes) { return reinterpret_cast<__m128i>(lanes); };
+  const auto as_lanes = [](__m128i bits) { return reinterpret_cast<Lanes>(bits); };
+  const auto load = [](const void* at) { return _mm_loadu_si128(static_cast<const __m128i*>(at)); };
+  const __m128i big_endian = _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
+
+  const auto [a, b, c, d, e, f, g, h] = state;
+  __m128i abef = as_bits(Lanes{f, e, b, a});
+  __m128i cdgh = as_bits(Lanes{h, g, d, c});
+  // The schedule's last sixteen words, oldest first. The block's own are the first.
+  __m128i w0 = _mm_shuffle_epi8(load(block.data()), big_endian);
+  __m128i w1 = _mm_shuffle_epi8(load(&block[16]), big_endian);
+  __m128i w2 = _mm_shuffle_epi8(load(&block[32]), big_endian);
+  __m128i w3 = _mm_shuffle_epi8(load(&block[48]), big_endian);
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < 64; i += 4) {
+    const __m128i keyed = as_bits(as_lanes(w0) + as_lanes(load(&kRoundConstants[i])));
+    cdgh = _mm_sha256rnds2_epu32(cdgh, abef, keyed);
+    abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_srli_si128(keyed, 8));
+    const Lanes partial = as_lanes(_mm_sha256msg1_epu32(w0, w1)) + as_lanes(_mm_alignr_epi8(w3, w2, 4));
+    w0 = std::exchange(w1, std::exchange(w2, std::exchange(w3, _mm_sha256msg2_epu32(as_bits(partial), w3))));
+  }
+  const Lanes feba = as_lanes(abef);
+  const Lanes hgdc = as_lanes(cdgh);
+  state = {a + feba[3], b + feba[2], c + hgdc[3], d + hgdc[2], e + feba[1], f + feba[0], g + hgdc[1], h + hgdc[0]};
+}
+#endif
 
 }  // namespace
 
@@ -50,35 +130,11 @@ Sha256::Digest Sha256::digest() const {
 std::string Sha256::hex() const { return to_hex(digest()); }
 
 void Sha256::compress() {
-  using std::rotr;
-  std::array<std::uint32_t, 64> w;
-  for (std::size_t i = 0; i < 16; ++i) {
-    const std::uint8_t* bytes = &block_[4 * i];
-    w[i] = std::uint32_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
-  }
-#pragma GCC unroll 8
-  for (std::size_t i = 16; i < 64; ++i) {
-    w[i] = w[i - 16] + (rotr(w[i - 15], 7) ^ rotr(w[i - 15], 18) ^ (w[i - 15] >> 3)) + w[i - 7] +
-           (rotr(w[i - 2], 17) ^ rotr(w[i - 2], 19) ^ (w[i - 2] >> 10));
-  }
-  auto [a, b, c, d, e, f, g, h] = state_;
-  // Over eight rounds each word comes back to its place, so none has to be moved.
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < 64; ++i) {
-    const std::uint32_t t1 =
-        h + (rotr(e, 6) ^ rotr(e, 11) ^ rotr(e, 25)) + (g ^ (e & (f ^ g))) + kRoundConstants[i] + w[i];
-    const std::uint32_t t2 = (rotr(a, 2) ^ rotr(a, 13) ^ rotr(a, 22)) + ((a & b) | (c & (a | b)));
-    h = g;
-    g = f;
-    f = e;
-    e = d + t1;
-    d = c;
-    c = b;
-    b = a;
-    a = t1 + t2;
-  }
-  const std::array<std::uint32_t, 8> sums = {a, b, c, d, e, f, g, h};
-  for (std::size_t i = 0; i < sums.size(); ++i) state_[i] += sums[i];
+#if defined(__x86_64__)
+  static const bool kHasExtensions = has_sha_extensions();
+  if (kHasExtensions) return compress_with_sha_extensions(state_, block_);
+#endif
+  compress_portably(state_, block_);
 }
 
 }  // namespace orrery
