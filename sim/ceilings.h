@@ -2,8 +2,10 @@
 // threads.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <unordered_map>  // hidden-input-ok: see `Heights`
+#include <optional>
+#include <vector>
 
 #include "procedural/base/mutex.h"
 #include "procedural/terrain/terrain.h"
@@ -15,8 +17,25 @@ class Ceilings {
   double of(const Terrain& terrain, PatchId patch);
 
  private:
-  // Every low ship asks several times a tick, so a look-up must not slow down as the fleet grows.
-  using Heights = std::unordered_map<std::uint64_t, double>;  // hidden-input-ok: never iterated
+  // One flat array, probed in order. Every low ship asks several times a tick, and a large fleet outgrows the CPU's
+  // caches, so a look-up should touch one line of memory.
+  class Heights {
+   public:
+    std::optional<double> find(std::uint64_t key) const;
+    void set(std::uint64_t key, double height_m);
+    std::size_t size() const { return size_; }
+
+   private:
+    struct Slot {
+      std::uint64_t key = 0;  // No patch has the key 0.
+      double height_m = 0;
+    };
+    // Where the key is, or else where it would go.
+    std::size_t place_of(std::uint64_t key) const;
+
+    std::vector<Slot> slots_ = std::vector<Slot>(16);  // A power of two of them, at most half in use.
+    std::size_t size_ = 0;
+  };
 
   Mutex mutex_;
   // When `recent_` is full it becomes `older_`, so a height is dropped only after going unused for that long.

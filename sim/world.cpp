@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "procedural/base/prefetch.h"
 #include "procedural/base/sha256.h"
 #include "procedural/base/text.h"
 #include "sim/flight.h"
@@ -102,7 +103,13 @@ Failure World::advance(Tick to) {
     return Error{ErrorCode::bad_message,
                  "the world is at tick " + std::to_string(now()) + ", and cannot go back to " + std::to_string(to)};
   }
-  for (auto& [id, entity] : state_.entities) advance_entity(entity, *frames_, state_.tick, to);
+  Entities& entities = state_.entities;
+  for (auto next = entities.begin(); next != entities.end();) {
+    TrackedEntity& entity = (next++)->second;
+    // A large fleet outgrows the CPU's caches.
+    if (next != entities.end()) prefetch(*next);
+    advance_entity(entity, *frames_, state_.tick, to);
+  }
   state_.tick = to;
   return std::nullopt;
 }

@@ -76,6 +76,7 @@ orrery_test(rooms LIBRARIES orrery_service SOURCES server/rooms/room_test.cpp)
 orrery_test(sim LIBRARIES orrery_driver SOURCES
   driver/driver_test.cpp
   sim/bots_test.cpp
+  sim/ceilings_test.cpp
   sim/conic_test.cpp
   sim/flight_test.cpp
   sim/ground_test.cpp

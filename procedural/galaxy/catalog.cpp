@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "procedural/base/prefetch.h"
 #include "procedural/base/text.h"
 #include "procedural/galaxy/bands.h"
 #include "procedural/galaxy/equatorial.h"
@@ -36,9 +37,6 @@ std::optional<std::string> complaint_about(const CatalogStar& star) {
 
 // A large catalog outgrows the CPU's caches, and its stars are moved in no order.
 constexpr int kStarsAhead = 8;
-void prefetch(const CatalogStar& star) {
-  for (std::size_t at = 0; at < sizeof star; at += 64) __builtin_prefetch(reinterpret_cast<const char*>(&star) + at);
-}
 
 // Stars are large, so small keys are sorted, and each star is then moved once, along the cycles of the order.
 void sort_by_id(std::vector<CatalogStar>& stars) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "procedural/base/prefetch.h"
 #include "procedural/galaxy/bands.h"
 #include "procedural/star/photometry.h"
 
@@ -33,9 +34,11 @@ Galaxy::Galaxy(const GalaxyField& field, Seed galaxy_seed, std::vector<NamedSyst
   std::stable_sort(places.begin(), places.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
   named_.reserve(named.size());
   named_cells_.reserve(named.size());
-  for (const auto& [cell, system] : places) {
-    named_cells_.push_back(cell);
-    named_.push_back(std::move(*system));
+  constexpr std::size_t kSystemsAhead = 8;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (i + kSystemsAhead < places.size()) prefetch(*places[i + kSystemsAhead].second);
+    named_cells_.push_back(places[i].first);
+    named_.push_back(std::move(*places[i].second));
   }
 }
 
