@@ -100,11 +100,8 @@ bool read_elevations(BitReader& bits, Patch& patch) {
   return out_of_range == 0;
 }
 
-// Adds eight pairs of bytes, with no carry from one to the next.
-constexpr std::uint64_t add_bytes(std::uint64_t a, std::uint64_t b) {
-  constexpr std::uint64_t kTopBits = 0x8080808080808080;
-  return ((a & ~kTopBits) + (b & ~kTopBits)) ^ ((a ^ b) & kTopBits);
-}
+// A sample's eight channels, which add with no carry from one to the next.
+using Channels [[gnu::vector_size(kCoverChannels)]] = std::uint8_t;
 
 bool read_cover(BitReader& bits, Patch& patch) {
   std::array<std::uint8_t, whole_blocks(kPatchCovers) * kCoverChannels> values{};
@@ -116,12 +113,12 @@ bool read_cover(BitReader& bits, Patch& patch) {
     for (std::size_t i = 0; i < column_sums.size(); ++i) {
       column_sums[i] += static_cast<std::uint8_t>(unzigzag(values[first * kCoverChannels + i]));
     }
-    std::uint64_t sample = 0;
+    Channels sample = {};
 #pragma GCC unroll 5
     for (std::size_t i = 0; i < kCoverSide; ++i) {
-      std::uint64_t sums = 0;
+      Channels sums = {};
       std::memcpy(&sums, &column_sums[i * kCoverChannels], sizeof sums);
-      sample = add_bytes(sample, sums);
+      sample += sums;
       std::memcpy(&patch.cover[first + i], &sample, sizeof sample);
     }
   }
