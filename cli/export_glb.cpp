@@ -26,13 +26,20 @@ Exit run_export_glb(const GlbFlags& flags) {
     return called_wrongly("--size: a whole body has six faces, each at most " + std::to_string(kMaxBodyModelSize) +
                           " vertices across");
   }
+  if (flags.output.ends_with(".gltf"))
+    return called_wrongly("--output: the model is binary glTF, which programs know by the ending .glb, not .gltf");
   const GroundExportFlags::Ground ground = flags.open_ground();
   if (!ground.terrain) return ground.status;
-  if (const Failure failure = check_writable(flags.output)) return failed(failure->message);
+  const bool is_file = flags.output != "-";
+  if (const Failure failure = is_file ? check_writable(flags.output) : std::nullopt) return failed(failure->message);
   const ModelRequest request = {ground.body,  ground.stamp, ground.square, size,
                                 texture_size, flags.scale,  !flags.no_sea};
   const Result<std::string> glb = ground_model(*ground.terrain, request, ExportJob(flags).setup());
   if (!glb) return report(glb.error());
+  if (!is_file) {
+    print(*glb);
+    return Exit::done;
+  }
   const Failure failure = write_file_atomically(flags.output, *glb);
   return failure ? failed(failure->message) : Exit::done;
 }
@@ -43,7 +50,9 @@ void add_export_glb(Command& parent) {
   const auto flags = std::make_shared<GlbFlags>();
   Command command = parent.subcommand("glb", "A region or a whole body as a textured glTF model");
   flags->declare_ground(command);
-  command.option("-o,--output", flags->output, "The GLB file to write").required().value_name("FILE");
+  command.option("-o,--output", flags->output, "The GLB file to write, or - for standard output")
+      .required()
+      .value_name("FILE");
   command.option("--scale", flags->scale, "The model's units to a metre: 0.001 makes a kilometre one unit")
       .within(1e-12, 1e6);
   command.option("--size", flags->size, "Vertices across a region (513), or across each of a body's six faces (257)")

@@ -60,7 +60,7 @@ void print_heightmap_summary(const Json& record) {
 
 Exit run_export_heightmap(const HeightmapFlags& flags) {
   if (const auto ending = std::filesystem::path(flags.output).extension();
-      ending == ".png" || ending == ".raw" || ending == ".r16") {
+      ending == ".png" || ending == ".raw" || ending == ".r16" || flags.output == "-") {
     return called_wrongly("a heightmap is several files, so --output names a folder for them; " +
                           in_quotes(flags.output) + " looks like one file");
   }

@@ -50,6 +50,8 @@ bool is_stream(const std::string& path) {
 Failure check_writable(const std::string& path) {
   std::error_code ignored;
   if (path.empty()) return cannot_write(path, ENOENT);
+  if (path == "-")
+    return Error{ErrorCode::bad_message, "this output takes a file's name, not '-'; standard output is /dev/stdout"};
   if (fs::is_directory(path, ignored)) return cannot_write(path, EISDIR);
   const fs::path folder = fs::path(path).parent_path() / ".";
   if (::access(is_stream(path) ? path.c_str() : folder.c_str(), W_OK) != 0) return cannot_write(path, errno);

@@ -268,6 +268,8 @@ TEST_F(Export, BadInputIsAClearErrorAndLeavesNothing) {
            {"glb " + kMars + " --size 1026 -o a.glb", 2, "at most 1025"},
            {"glb " + kMars + " --scale 0 -o a.glb", 2, "--scale"},
            {"glb " + kMars + " -o no/a.glb", 1, "'no/a.glb': No such file"},
+           {"glb " + kMars + " -o a.gltf", 2, "ending .glb"},
+           {"heightmap " + kMars + " -o -", 2, "names a folder"},
            {"csv " + kMars + " -o a.csv", 2, "takes a system"},
            {"csv g:milky-way/s:NOWHERE -o a.csv", 1, "not_found"},
            {"csv g:milky-way/s:SOL --radius-ly 1000 -o a.csv", 1, "try a radius"}}) {
@@ -276,6 +278,16 @@ TEST_F(Export, BadInputIsAClearErrorAndLeavesNothing) {
     EXPECT_THAT(refused.err, HasSubstr(message));
     EXPECT_THAT(all_files(), testing::IsEmpty()) << arguments;
   }
+}
+
+TEST_F(Export, ADashIsStandardOutputOrElseIsRefused) {
+  const std::string model = "glb " + kMars + " --size 3 --texture-size 2 -o ";
+  const ProgramRun piped = run(model + "-");
+  const ProgramRun picture = run_orrery("map " + kMars + " -o -", "cd " + folder_.string() + "; ");
+  EXPECT_THAT(picture.err, HasSubstr("/dev/stdout"));
+  EXPECT_THAT(all_files(), testing::IsEmpty());
+  expect_done(model + "a.glb");
+  EXPECT_TRUE(piped.out == file("a.glb"));
 }
 
 TEST_F(Export, AWriteThatFailsOrIsKilledHalfWayLeavesTheOldFilesAsTheyWere) {
