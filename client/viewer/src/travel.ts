@@ -11,7 +11,7 @@ import { landingSite } from './space/landing_site.js';
 import { siteOf } from './space/sphere.js';
 import { strikingWorld } from './space/surprise.js';
 import type { Orb } from './space/system.js';
-import { messageOf, tell } from './ui/status.js';
+import { closeNotice, messageOf, tell } from './ui/status.js';
 
 const EARTH = `${SOL}/b:2`;
 /** Safari refuses more than a hundred changes of the URL in ten seconds. */
@@ -70,6 +70,7 @@ export class Travel {
   }
 
   toAddress(address: string): void {
+    if (address === GALAXY) return this.toStop('galaxy');
     this.#go('That place cannot be opened', async () => this.#viewOf(await this.atlas.orb(address)));
   }
 
@@ -156,6 +157,7 @@ export class Travel {
 
   async #grant(find: () => Promise<Rig>, depart: (rig: Rig) => void): Promise<void> {
     const wish = ++this.#wishes;
+    closeNotice();
     this.#searching++;
     try {
       const rig = await find();

@@ -79,6 +79,17 @@ leg('a click on Sol shows its planets, which move until Space is pressed', async
   assert.equal(await textOf(page, '#rate'), 'Paused');
 });
 
+leg('a click on the date returns to the present', async () => {
+  await goTo(page, `${SOL}/b:3&time_s=0&rate=0`);
+  await page.click('#now');
+  await until(
+    page,
+    (year) => document.getElementById('date').textContent.startsWith(year),
+    new Date().getUTCFullYear(),
+  );
+  assert.equal(await textOf(page, '#rate'), 'Real time');
+});
+
 leg('a click on Mars shows its globe and its facts', async () => {
   await goTo(page, `${SOL}&time_s=0&rate=0`);
   await click(label('Mars'));

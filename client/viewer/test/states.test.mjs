@@ -43,6 +43,8 @@ test('a broken place opens the start view, and says what is wrong', async (t) =>
     assert.match(await textOf(page, '#notice'), message);
     assert.equal(await textOf(page, '#facts-name'), 'Milky Way');
   }
+  await goTo(page, SOL);
+  assert.equal(await page.isVisible('#notice'), false);
   assert.deepEqual(page.problems, []);
 });
 
@@ -92,6 +94,9 @@ test('it says that it is loading, and that it has lost the server, goes on alone
   await shows(page, '#link', 'Lost the server');
   await goTo(page, `${SOL}/b:2.0&height_m=200000&rate=0`);
   assert.match(await page.evaluate(() => window.viewer.scenery.bodies.visiblePatches.join()), /r:\d\.4\./);
+  await shows(page, '#link', 'This world is generated here');
+  await page.evaluate((place) => (location.hash = place), `${SOL}/b:0&rate=0`);
+  await shows(page, '#link', 'Trying again');
 
   const again = await startServer([], new URL(server.url).port);
   t.after(() => again.stop());
@@ -128,4 +133,35 @@ test('it says so where there is no WebGL', async (t) => {
   const [server, plain] = await Promise.all([startServer(), startBrowser(['--disable-3d-apis'])]);
   t.after(() => Promise.all([server.stop(), plain.close()]));
   await shows(await openPage(plain, server.url), '#curtain', 'This browser has no WebGL');
+});
+
+test('a ship starts at the world in view, and one that a restart has lost can be replaced', async (t) => {
+  const { server, page } = await visit(t, { place: `${SOL}/b:2.0&height_m=50` });
+  const takeShip = async (over) => {
+    await page.click('#fly-toggle');
+    await page.click('#take-ship');
+    await shows(page, '#flight-condition', over);
+  };
+  await takeShip('Moon');
+  await page.evaluate((place) => (location.hash = place), `${SOL}/b:4`);
+  await shows(page, '#facts-name', 'Jupiter');
+  await takeShip('Jupiter');
+  await until(page, () => window.hangar.flight.crafts.length === 1);
+  assert.equal(await page.isVisible('#flight-land'), false);
+
+  await server.stop();
+  const again = await startServer([], new URL(server.url).port);
+  t.after(() => again.stop());
+  await shows(page, '#flight-name', 'Your ship is gone');
+  await page.click('#flight-again');
+  await shows(page, '#flight-condition', 'Jupiter');
+});
+
+test('a search for a real star says why there is none, and one for the galaxy goes there', async (t) => {
+  const { page } = await visit(t, { place: SOL });
+  await page.fill('#search', 'sirius');
+  await shows(page, '#matches', '--catalog');
+  await page.fill('#search', 'milky way');
+  await page.keyboard.press('Enter');
+  await until(page, () => document.body.dataset.stop === 'galaxy');
 });

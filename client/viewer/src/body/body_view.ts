@@ -53,6 +53,7 @@ export class BodyView {
     const { view } = this.#stage;
     sight.update(frame);
     view.uEye.value.copy(frame.position_m).divide(view.uRadii.value);
+    view.uSubject.value.subVectors(frame.subject_m ?? frame.position_m, frame.position_m);
     view.uPixelAngle.value = 1 / sight.focal_px;
     view.uClock.value = frame.clock_s % CLOCK_REPEAT_S;
     this.#day = setLights(this.#stage, sight, frame.lights);

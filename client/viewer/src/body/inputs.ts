@@ -69,4 +69,6 @@ export interface BodyFrame {
   showLevels?: boolean;
   /** Ships and the like, which the ground should hide: in world axes, in metres from the camera, with their own lights. */
   guests?: Object3D;
+  /** A point, given like `position_m`, that no tree may hide. */
+  subject_m?: Vector3;
 }

@@ -19,6 +19,7 @@ export class Stage {
   readonly view = {
     uRadii: { value: new Vector3() },
     uEye: { value: new Vector3() },
+    uSubject: { value: new Vector3() },
     uPixelAngle: { value: 1 },
     uClock: { value: 0 },
     uLights: { value: 0 },

@@ -5,6 +5,7 @@
 
 uniform vec3 uRadii;
 uniform vec3 uEye; // In ball space.
+uniform vec3 uSubject; // The offset of what no tree may hide, or zero.
 uniform float uPixelAngle;
 uniform float uClock;
 uniform int uLights;

@@ -1,7 +1,7 @@
 // Keeps a BodyView for each body that is large enough on screen to have a shape.
-import { Color, type Object3D, type Vector3, type WebGLRenderer } from 'three';
+import { Color, type Vector3, type WebGLRenderer } from 'three';
 import { BodyView } from '../body/body_view.js';
-import type { ContentSource, Light } from '../body/inputs.js';
+import type { BodyFrame, ContentSource, Light } from '../body/inputs.js';
 import type { Eye, Lens } from '../camera/eye.js';
 import type { Orb } from '../space/system.js';
 import { starColor } from './star_color.js';
@@ -31,8 +31,8 @@ export function lightsOn(orb: Orb): Light[] {
 
 export class Bodies {
   showLevels = false;
-  /** Ships, which the anchor's ground hides. */
-  guests: Object3D | undefined;
+  /** Ships, which the anchor's ground hides, and the place of the one in view. */
+  company: Pick<BodyFrame, 'guests' | 'subject_m'> | undefined;
   readonly #views = new Map<Orb, BodyView>();
   #farthestFirst: BodyView[] = [];
 
@@ -83,7 +83,7 @@ export class Bodies {
         height_px,
         clock_s,
         showLevels: this.showLevels,
-        guests: orb === eye.anchor ? this.guests : undefined,
+        ...(orb === eye.anchor ? this.company : {}),
       });
       return view;
     });

@@ -92,9 +92,10 @@ export class Scenery {
     }
     this.bodies.draw(renderer);
     // A body draws the guests near it. Round a star, or far from any body, nothing hides them.
-    if (!this.bodies.guests || this.bodies.has(eye.anchor)) return;
+    const guests = this.bodies.company?.guests;
+    if (!guests || this.bodies.has(eye.anchor)) return;
     renderer.clearDepth();
-    renderer.render(this.bodies.guests, lens);
+    renderer.render(guests, lens);
   }
 
   #drawStars(renderer: WebGLRenderer, eye: Eye, lens: Lens, darkness: number, pixelRatio: number): void {

@@ -44,7 +44,7 @@ export class Flight implements Director {
     clock.automaticRate = this.feed.warps && this.followed ? watchableWarp(this.followed) : 1;
     this.#take(this.feed.advance(elapsed_s, clock.rate));
     const { followed } = this;
-    this.viewer.scenery.bodies.guests = followed && this.fleet.object;
+    this.viewer.scenery.bodies.company = followed && { guests: this.fleet.object, subject_m: followed.position_m };
     if (!followed) return undefined;
     clock.time_s = Math.min(this.time_s, MAX_TIME_S);
     followed.orb.system.moveTo(this.time_s);

@@ -52,7 +52,7 @@ export function startFlying(viewer: Viewer, travel: Travel): Hangar {
     setAttribute(document.body, 'data-flying', !flight ? 'no' : flight.feed.warps ? 'playback' : 'room');
     setShown(byId('cockpit'), flight !== undefined);
     setShown(byId('windscreen'), flight?.followed !== undefined);
-    if (flight) showInstruments(flight, pilotInView);
+    if (flight) showInstruments(flight, hangar);
     markers.update(flight);
     panel.update();
   });

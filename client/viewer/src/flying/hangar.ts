@@ -29,7 +29,12 @@ export class Hangar {
     return this.pilot?.id === this.flight?.followed?.id ? this.pilot : undefined;
   }
 
-  /** Goes back to the ship that this tab has in the room, unless that is a wreck or `anew` is set. */
+  /** Whether the room no longer has the pilot's ship, as after the restart of a server that stores no rooms. */
+  get hasLostShip(): boolean {
+    return this.pilot !== undefined && !this.pilot.room.owned.has(this.pilot.id);
+  }
+
+  /** Goes back to the ship that this tab has in the room, unless that is a wreck, another world is in view or `anew` is set. */
   async takeShip(name: string, start: Start, anew: boolean): Promise<void> {
     const { atlas, navigator } = this.viewer;
     const watched =
@@ -37,14 +42,16 @@ export class Hangar {
     await this.#inRoom(name, async (flight, { room, ownShip }) => {
       if (!room.canWrite) throw new Error(ONLY_WATCHING);
       const own = ownShip === undefined ? undefined : room.state().entities[ownShip];
-      if (own && !own.crashed && !anew) {
+      const { rig } = navigator;
+      const isLeftBehind = !watched && rig.departures()[0] === 0 && own?.frame !== rig.focus.address;
+      if (own && !own.crashed && !anew && !isLeftBehind) {
         const kept = this.pilot?.room === room ? this.pilot : undefined;
         return kept ?? new Pilot(room, ownShip!, own.landed || (own.control as { brake: boolean }).brake);
       }
       const others = flight.crafts.filter(({ id }) => id !== ownShip);
       const berth = watched
         ? berthBeside(watched, start, others)
-        : await berthInView(atlas.content, navigator.rig, start, flight.time_s, others);
+        : await berthInView(atlas.content, rig, start, flight.time_s, others);
       const pilot = await Pilot.launch(room, berth);
       if (own) await room.send({ type: 'despawn', entity: ownShip! });
       return pilot;
@@ -70,8 +77,8 @@ export class Hangar {
     this.pilot?.letGo();
     this.flight.feed.dispose();
     this.#fleet.clear();
-    this.flight = this.pilot = this.viewer.director = this.viewer.scenery.bodies.guests = undefined;
-    this.#resetClock();
+    this.flight = this.pilot = this.viewer.director = this.viewer.scenery.bodies.company = undefined;
+    this.viewer.navigator.clock.runAutomatically();
     this.viewer.redraw();
   }
 
@@ -112,10 +119,6 @@ export class Hangar {
   #show(flight: Flight): void {
     this.leave();
     this.flight = this.viewer.director = flight;
-    this.#resetClock();
-  }
-
-  #resetClock(): void {
-    Object.assign(this.viewer.navigator.clock, { chosenRate: undefined, paused: false });
+    this.viewer.navigator.clock.runAutomatically();
   }
 }

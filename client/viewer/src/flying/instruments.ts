@@ -5,8 +5,8 @@ import { byId, setAttribute, setShown, setText } from '../ui/dom.js';
 import * as format from '../ui/format.js';
 import type { Craft } from './craft.js';
 import type { Flight } from './flight.js';
+import type { Hangar } from './hangar.js';
 import { liveryOf } from './models/finishes.js';
-import type { Pilot } from './pilot.js';
 import { BUILD } from './stick.js';
 
 /** In the units of the attitude ball's picture. */
@@ -23,15 +23,15 @@ export function conditionOf(craft: Craft): string {
       : `${craft.inDeepSpace ? 'Near' : 'Over'} ${orb.name}`;
 }
 
-/** `pilot` is given if the craft in view is one's own. */
-export function showInstruments({ followed, feed, crafts }: Flight, pilot: Pilot | undefined): void {
+export function showInstruments({ followed, feed, crafts }: Flight, { pilotInView: pilot, hasLostShip }: Hangar): void {
   const errand = pilot?.errand && (pilot.errand.type === 'land' ? 'Autopilot: landing' : 'Autopilot: to orbit');
   setText(byId('flight-title'), [feed.title, feed.status ?? errand].filter(Boolean).join(' · '));
-  setText(byId('flight-name'), followed?.name ?? 'No ships yet');
-  setText(byId('flight-condition'), followed ? conditionOf(followed) : '');
+  setText(byId('flight-name'), followed?.name ?? (hasLostShip ? 'Your ship is gone' : 'No ships yet'));
+  setText(byId('flight-condition'), followed ? conditionOf(followed) : hasLostShip ? 'The room no longer has it' : '');
   setShown(byId('gauges'), followed !== undefined);
   setShown(byId('flight-next'), crafts.length > 1);
-  setShown(byId('flight-again'), pilot !== undefined && followed?.crashed === true);
+  setShown(byId('flight-again'), pilot ? followed!.crashed : hasLostShip);
+  setShown(byId('flight-land'), followed?.orb.body?.solid === true);
   setAttribute(byId('cockpit'), 'data-steering', pilot !== undefined && followed?.crashed === false);
   setAttribute(byId('flight-hover'), 'aria-pressed', pilot?.hovers === true && !errand);
   setAttribute(byId('flight-land'), 'aria-pressed', pilot?.errand?.type === 'land');

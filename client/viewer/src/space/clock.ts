@@ -7,9 +7,11 @@ const ORBIT_ON_SCREEN_S = 90;
 /** Within this, a double tells time to a millisecond. */
 export const MAX_TIME_S = 100_000 * YEAR_S;
 
+const present_s = () => (Date.now() - J2000_MS) / 1000;
+
 /** The time at which bodies are shown, from J2000. */
 export class Clock {
-  time_s = (Date.now() - J2000_MS) / 1000;
+  time_s = present_s();
   paused = false;
   /** Undefined leaves the rate to the zoom: real time near a body, and orbits in plain motion from afar. */
   chosenRate: number | undefined;
@@ -18,6 +20,15 @@ export class Clock {
 
   get rate(): number {
     return this.paused ? 0 : (this.chosenRate ?? this.automaticRate);
+  }
+
+  runAutomatically(): void {
+    [this.chosenRate, this.paused] = [undefined, false];
+  }
+
+  returnToPresent(): void {
+    this.time_s = present_s();
+    this.runAutomatically();
   }
 
   /** Takes the next rate up (1) or down (−1). */

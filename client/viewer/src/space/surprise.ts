@@ -17,9 +17,13 @@ const THEMES: Record<string, string | boolean>[] = [
 const RADIUS_LY = 45;
 const CANDIDATES = 12;
 const TRIES = 6;
+/** A world with less appeal is shown only if no try finds a better one. */
+const ENOUGH_APPEAL = 3.5;
+/** A smaller world has little relief, and no air. */
+const FULL_SIZE_M = 2e6;
 
 function appeal({ body, parent, suns }: Orb): number {
-  const { rings, life, air, liquid, sea_share } = body!;
+  const { rings, life, air, liquid, sea_share, radius_m } = body!;
   const coasts = liquid ? 2 - 4 * Math.abs(sea_share - 0.5) : 0;
   const clearAir = air && air.pressure_pa > 5e3 && air.pressure_pa < 4e5 ? 1.5 : 0;
   const inSky = (parent!.body ? 1 : 0) + (parent!.body?.rings ? 2 : 0) + (suns[1]?.flux > 0.02 * suns[0].flux ? 1 : 0);
@@ -29,12 +33,14 @@ function appeal({ body, parent, suns }: Orb): number {
     coasts +
     clearAir +
     inSky +
+    2 * Math.min(0, radius_m / FULL_SIZE_M - 1) +
     Math.min(1, suns[0].sun.star!.temperature_k / 5000)
   );
 }
 
 export async function strikingWorld(atlas: Atlas, time_s: number): Promise<Orb> {
-  for (let tries = 0; tries < TRIES; tries++) {
+  let best: Orb | undefined;
+  for (let tries = 0; tries < TRIES && !(best && appeal(best) >= ENOUGH_APPEAL); tries++) {
     const radius_ly = new Vector3(...atlas.galaxy.sol_position_ly).length() * (0.7 + 0.45 * Math.random());
     const near = await atlas.systemNear(new Vector3().setFromCylindricalCoords(radius_ly, TURN * Math.random(), 0));
     if (!near) continue;
@@ -43,7 +49,8 @@ export async function strikingWorld(atlas: Atlas, time_s: number): Promise<Orb> 
     const { matches } = await atlas.content.query<{ matches: Match[] }>('find', asked);
     const found = await Promise.all(matches.map(({ address }) => atlas.orb(address)));
     for (const { system } of found) system.moveTo(time_s);
-    if (found.length > 0) return found.reduce((a, b) => (appeal(b) > appeal(a) ? b : a));
+    for (const orb of found) if (!best || appeal(orb) > appeal(best)) best = orb;
   }
+  if (best) return best;
   throw new Error(`none turned up in ${TRIES} parts of the galaxy`);
 }

@@ -22,7 +22,8 @@ export class Gauges {
     byId('slower').onclick = () => clock.shift(-1);
     byId('faster').onclick = () => clock.shift(1);
     byId('pause').onclick = () => (clock.paused = !clock.paused);
-    byId('automatic').onclick = () => Object.assign(clock, { chosenRate: undefined, paused: false });
+    byId('automatic').onclick = () => clock.runAutomatically();
+    byId('now').onclick = () => clock.returnToPresent();
   }
 
   update(): void {
@@ -55,16 +56,22 @@ export class Gauges {
     setAttribute(byId('automatic'), 'aria-pressed', chosenRate === undefined);
   }
 
+  /** A world's palette and bounds come from the server, so only one that already has ground can go on without it. */
+  #goesOnAlone(): boolean {
+    const { atlas, navigator, scenery } = this.viewer;
+    const prefix = `${navigator.rig.focus.address}/r:`;
+    return !!atlas.content.source.pool && scenery.bodies.visiblePatches.some((patch) => patch.startsWith(prefix));
+  }
+
   #showLink(): void {
     const { viewer, travel } = this;
     const { source } = viewer.atlas.content;
     const lost = !source.client.connected;
     const loading = travel.searching || !viewer.scenery.settled;
-    const meanwhile = source.pool ? 'This world is generated here until it is back.' : 'Trying again.';
     const text = viewer.stage.gl.isContextLost()
       ? 'The browser took WebGL away. Waiting for it to come back.'
       : lost
-        ? `Lost the server. ${meanwhile}`
+        ? `Lost the server. ${this.#goesOnAlone() ? 'This world is generated here until it is back.' : 'Trying again.'}`
         : loading
           ? 'Loading'
           : '';

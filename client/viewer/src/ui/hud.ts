@@ -53,7 +53,7 @@ export function startHud(viewer: Viewer, travel: Travel): void {
   });
 
   viewer.onStep.push((elapsed_s) => {
-    if (!viewer.scenery.bodies.guests) steering.hold(keys, elapsed_s);
+    if (!viewer.scenery.bodies.company) steering.hold(keys, elapsed_s);
     keys.endStep();
     labels.update(elapsed_s);
     facts.update();

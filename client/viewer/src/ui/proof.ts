@@ -1,12 +1,20 @@
 // The panel that shows who generates, how fast, and that both sides agree.
 import type { SourceMode } from '@orrery/client';
+import { Color } from 'three';
 import { comparePatches } from '../content/compare.js';
+import { TURN } from '../space/units.js';
 import type { Viewer } from '../viewer.js';
-import { byId, setAttribute, setText } from './dom.js';
+import { byId, element, setAttribute, setText } from './dom.js';
 import * as format from './format.js';
 import { messageOf } from './status.js';
 
 const COMPARE_TIMEOUT_MS = 120_000;
+
+/** As in ground.frag.glsl. */
+function levelColor(level: number): string {
+  const part = (phase: number) => 0.5 + 0.45 * Math.cos(TURN * (level * 0.17 + phase));
+  return new Color(part(0), part(0.33), part(0.67)).getStyle();
+}
 
 export class Proof {
   readonly #modes = [...document.querySelectorAll<HTMLInputElement>('input[name=mode]')];
@@ -41,11 +49,30 @@ export class Proof {
     setText(byId('received'), format.bytes(source.client.receivedBytes));
     setText(byId('patch-total'), format.count(meter.total));
     setText(byId('stamp'), source.stamp.slice(0, 16));
+    this.#showKey();
+  }
+
+  /** The colour of each level on screen. */
+  #showKey(): void {
+    const { bodies } = this.viewer.scenery;
+    const patches = bodies.showLevels ? bodies.visiblePatches : [];
+    const levels = [...new Set(patches.map((patch) => Number(patch.split('.').at(-3))))].sort((a, b) => a - b);
+    const key = byId('levels-key');
+    if (key.dataset.levels === levels.join()) return;
+    key.dataset.levels = levels.join();
+    key.replaceChildren(
+      ...levels.map((level) => {
+        const swatch = element('span', '', String(level));
+        swatch.style.borderColor = levelColor(level);
+        return swatch;
+      }),
+    );
   }
 
   async #compareBytes(): Promise<void> {
     const { client, pool, reason } = this.viewer.atlas.content.source;
     const addresses = this.viewer.scenery.bodies.visiblePatches;
+    const { name } = this.viewer.navigator.rig.focus;
     if (!pool || !client.connected) throw reason ?? new Error('the server is away');
     if (addresses.length === 0) throw new Error('no ground is in view. Go to a solid planet or a moon first');
     const { patches, bytes, differing } = await comparePatches(
@@ -56,7 +83,11 @@ export class Proof {
     );
     if (differing.length > 0)
       this.#report(`${differing.length} of ${patches} patches differ, such as ${differing[0]}.`, 'bad');
-    else this.#report(`Identical: all ${format.count(bytes)} bytes of ${format.count(patches)} patches.`, 'good');
+    else
+      this.#report(
+        `Identical: all ${format.count(bytes)} bytes of ${format.count(patches)} patches at ${name}.`,
+        'good',
+      );
   }
 
   #report(text: string, verdict: 'good' | 'bad' | 'none'): void {

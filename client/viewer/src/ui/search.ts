@@ -1,5 +1,5 @@
 // The search box: a name, or an address.
-import type { Match } from '../content/records.js';
+import { GALAXY, type Match } from '../content/records.js';
 import type { Travel } from '../travel.js';
 import { button, byId, element, setAttribute, setShown } from './dom.js';
 import * as format from './format.js';
@@ -9,6 +9,7 @@ const TYPING_PAUSE_MS = 150;
 const MAX_MATCHES = 8;
 /** Generated names have no index, so they are looked for within this distance of the system in view. */
 const NEARBY_LY = 80;
+const NOTHING_FOUND = `Nothing of that name is known or within ${NEARBY_LY} light years. Beyond Sol, real stars are here only if the server has a --catalog.`;
 
 export class Search {
   readonly #field = byId<HTMLInputElement>('search');
@@ -39,8 +40,7 @@ export class Search {
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     try {
       const matches = await this.#find(text, signal);
-      if (!signal.aborted)
-        this.#show(matches, `Nothing of that name is in the catalog or within ${NEARBY_LY} light years.`);
+      if (!signal.aborted) this.#show(matches, NOTHING_FOUND);
     } catch (error) {
       if (!signal.aborted) this.#show([], `The search failed: ${messageOf(error)}.`);
     }
@@ -54,7 +54,9 @@ export class Search {
         .matches;
     // Near the galaxy's centre that radius holds more systems than the server will search.
     const nearby = ask({ near: system.record.address, radius_ly: NEARBY_LY }).catch(() => []);
-    const all = [...(await ask({})), ...(await nearby)];
+    const galaxy: Match = { address: GALAXY, name: atlas.galaxy.name, kind: 'galaxy' };
+    const isGalaxy = name.length > 3 && galaxy.name.toLowerCase().startsWith(name.toLowerCase());
+    const all = [...(isGalaxy ? [galaxy] : []), ...(await ask({})), ...(await nearby)];
     return all
       .filter(({ address }, i) => all.findIndex((match) => match.address === address) === i)
       .slice(0, MAX_MATCHES);

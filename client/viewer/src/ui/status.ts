@@ -12,12 +12,15 @@ export function messageOf(error: unknown): string {
 
 /** A lasting notice stays until it is closed. */
 export function tell(text: string, { lasting = false } = {}): void {
-  const notice = byId('notice');
   setText(byId('notice-text'), text);
-  notice.hidden = false;
-  byId('notice-close').onclick = () => (notice.hidden = true);
+  byId('notice').hidden = false;
+  byId('notice-close').onclick = closeNotice;
   clearTimeout(noticeTimer);
-  if (!lasting) noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);
+  if (!lasting) noticeTimer = setTimeout(closeNotice, NOTICE_MS);
+}
+
+export function closeNotice(): void {
+  byId('notice').hidden = true;
 }
 
 export function dropCurtain(title: string, detail: string, offer?: 'reload' | 'token'): void {
