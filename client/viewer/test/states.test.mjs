@@ -159,6 +159,7 @@ test('a ship starts at the world in view, and one that a restart has lost can be
 
 test('a search for a real star says why there is none, and one for the galaxy goes there', async (t) => {
   const { page } = await visit(t, { place: SOL });
+  await settle(page);
   await page.fill('#search', 'sirius');
   await shows(page, '#matches', '--catalog');
   await page.fill('#search', 'milky way');
