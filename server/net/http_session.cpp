@@ -98,7 +98,9 @@ class HttpSession {
         }) {
     transport_->on_shutdown = [this] { is_answering_ ? void(reply_ready_->cancel()) : transport_->close(); };
   }
-  ~HttpSession() { transport_->on_shutdown = nullptr; }
+  ~HttpSession() {
+    if (!is_handed_over_) transport_->on_shutdown = nullptr;
+  }
 
   Task<> run() {
     transport_->set_deadline(steady_ms() + service_.limits.handshake_timeout_ms);
@@ -116,6 +118,10 @@ class HttpSession {
       co_await transport_->async_finish(kAwait);
       co_return;
     }
+    // The client may have its 101 before the WebSocket's session starts, and is then owed a proper close. That session
+    // looks for a shutdown as it starts.
+    transport_->on_shutdown = [] {};
+    is_handed_over_ = true;
     transport_->put_back({static_cast<const char*>(input_.data().data()), input_.size()});
     spawn(transport_->get_executor(),
           run_websocket_session(service_, rooms_, transport_, std::move(seat_), *std::move(offer_)));
@@ -271,8 +277,14 @@ class HttpSession {
   Responder responder_;
   boost::beast::flat_buffer input_;
   bool is_answering_ = false;
+  bool is_handed_over_ = false;
   std::optional<WebSocketOffer> offer_;
 };
+
+// GCC 12 inlines Asio's allocation of a coroutine's frame but not its release, and takes the two for a mismatch.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmismatched-new-delete"
+#endif
 
 Task<> run_http_session(Service& service, RoomHost& rooms, std::shared_ptr<Transport> transport, Seat seat) {
   HttpSession session(service, rooms, std::move(transport), std::move(seat));

@@ -13,8 +13,8 @@ import time
 
 import jwt
 
-from harness import (BINARY, PATIENCE_S, PROGRAM, ProgramTest, RawStream, can_unshare, environment, free_port, get,
-                     make_certificate, orrery, wait_until)
+from harness import (BINARY, PATIENCE_S, PROGRAM, UPGRADE, ProgramTest, RawStream, can_unshare, environment, free_port,
+                     get, make_certificate, orrery, wait_until)
 
 VECTORS = pathlib.Path(__file__).parent / "../../../testdata/vectors.json"
 HOUR_MS = 3_600_000
@@ -80,6 +80,30 @@ class Starting(ProgramTest):
 
 
 class Stopping(ProgramTest):
+    def test_a_websocket_that_opens_just_as_it_stops_is_closed_with_1001_too(self):
+        opened = 0
+        for turn in range(8):
+            server = self.serve()
+            clients = [self.enterContext(server.connect()) for _ in range(100)]
+            server.metric("orrery_ready")  # By now it has accepted them all.
+            server.process.send_signal(signal.SIGSTOP)
+            for client in clients:
+                client.sendall(UPGRADE)
+            server.process.send_signal(signal.SIGCONT)
+            clients[turn].recv(1, socket.MSG_PEEK)
+            server.process.terminate()
+            for client in clients:
+                with client, contextlib.suppress(ConnectionResetError):
+                    received = client.recv(4096)
+                    if not received.startswith(b"HTTP/1.1 101"):
+                        continue
+                    opened += 1
+                    while not re.search(b"\x88.\x03\xe9", received, re.DOTALL):
+                        self.assertTrue(more := client.recv(4096), "it ended with no close of 1001")
+                        received += more
+            self.assertEqual(server.process.wait(PATIENCE_S), 0)
+        self.assertGreaterEqual(opened, 8)
+
     def test_during_the_delay_it_is_unready_and_serves_until_a_second_signal(self):
         server = self.serve("--drain-delay-ms", HOUR_MS)
         with RawStream(server) as stream:
