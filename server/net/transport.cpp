@@ -159,6 +159,7 @@ void Transport::close() {
   SocketError ignored;
   socket_.close(ignored);
   watchdog_.cancel();
+  if (on_closed) asio::post(get_executor(), std::exchange(on_closed, nullptr));
 }
 
 void Transport::keep_backlog_short() {

@@ -111,6 +111,8 @@ class Transport : public std::enable_shared_from_this<Transport> {
 
   // What the session does when the server stops. Without it, the transport is closed at once.
   std::function<void()> on_shutdown;
+  // Called once the socket has closed, in a turn of the loop of its own.
+  std::function<void()> on_closed;
   // For a WebSocket: how far through a spread of closes, from 0 to 1, its turn comes.
   std::optional<double> closing_turn;
 

@@ -1,3 +1,4 @@
+#include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <cmath>
@@ -91,6 +92,15 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
       connection_->shut_down();
       stir();
     };
+    // Beast 1.81 deadlocks where its close waits for a read, and that read meets a close or a broken frame. Closing the
+    // socket wakes neither, so both are then cancelled.
+    transport_->on_closed = [weak = weak_from_this()] {
+      if (const std::shared_ptr<WebSocketSession> self = weak.lock()) {
+        self->end();
+        self->cancel_close_.emit(asio::cancellation_type::terminal);
+        self->cancel_read_.emit(asio::cancellation_type::terminal);
+      }
+    };
     transport_->closing_turn = next_closing_turn();
     if (service_.shutting_down) connection_->shut_down();
     spawn(executor, run(shared_from_this(), &WebSocketSession::read_messages));
@@ -98,18 +108,20 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
   }
 
  private:
-  // Whichever half ends first, and however, takes the connection's work and the other half with it. The socket gets a
-  // moment more, since Beast fails a write while the reader is still sending a close.
+  // Whichever half ends first, and however, takes the connection's work and the other half with it.
   static Task<> run(std::shared_ptr<WebSocketSession> self, Task<> (WebSocketSession::*half)()) {
-    const auto end = [](WebSocketSession* session) {
-      session->transport_->on_shutdown = nullptr;
-      session->connection_.reset();
-      session->transport_->end_by(steady_ms() + kCloseTimeoutMs);
-      session->writer_rest_.cancel();
-      session->reader_rest_.cancel();
-    };
+    const auto end = [](WebSocketSession* session) { session->end(); };
     const std::unique_ptr<WebSocketSession, decltype(end)> ending(self.get(), end);
     co_await (*self.*half)();
+  }
+
+  // The socket gets a moment more, since Beast fails a write while the reader is still sending a close.
+  void end() {
+    transport_->on_shutdown = nullptr;
+    connection_.reset();
+    transport_->end_by(steady_ms() + kCloseTimeoutMs);
+    writer_rest_.cancel();
+    reader_rest_.cancel();
   }
 
   // Something has happened that may give the workers or the writer more to do.
@@ -129,7 +141,8 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
         continue;
       }
       if (size == message.size()) message.resize(2 * size);
-      const auto [error, bytes] = co_await socket_.async_read_some(asio::buffer(message) + size, kAwait);
+      const auto [error, bytes] = co_await socket_.async_read_some(
+          asio::buffer(message) + size, asio::bind_cancellation_slot(cancel_read_.slot(), kAwait));
       if (error || !connection_) break;
       service_.metrics.count(Traffic::received_bytes, bytes);
       size += bytes;
@@ -161,7 +174,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
       } else if (const OutgoingClose* close = std::get_if<OutgoingClose>(&*outgoing)) {
         transport_->end_by(steady_ms() + kCloseTimeoutMs);
         const websocket::close_reason reason(static_cast<websocket::close_code>(close->code), close->reason);
-        co_await socket_.async_close(reason, kAwait);
+        co_await socket_.async_close(reason, asio::bind_cancellation_slot(cancel_close_.slot(), kAwait));
         break;
       } else if (std::holds_alternative<OutgoingPing>(*outgoing)) {
         const websocket::ping_data empty;
@@ -185,6 +198,8 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
   Service& service_;
   Charge among_websockets_;
   std::shared_ptr<Transport> transport_;
+  asio::cancellation_signal cancel_read_;
+  asio::cancellation_signal cancel_close_;
   websocket::stream<Transport&, false> socket_;
   std::unique_ptr<Conversation> connection_;  // Null once the session is ending.
   Timer writer_rest_;

@@ -6,7 +6,7 @@ import pathlib
 import select
 import time
 
-from harness import (BINARY, CONTINUATION, PING, PONG, PROGRAM, TEXT, UPGRADE, ProgramTest, RawStream, frame, get,
+from harness import (BINARY, CLOSE, CONTINUATION, PING, PONG, PROGRAM, TEXT, UPGRADE, ProgramTest, RawStream, frame, get,
                      read_to_end, wait_until)
 
 
@@ -22,6 +22,7 @@ def drip_until_dropped(tcp, data, interval_s):
 class Faults(ProgramTest):
     def assert_holds_nothing(self, server):
         wait_until(lambda: server.metric("orrery_connections") == 1)  # The one that asks.
+        wait_until(lambda: server.metric("orrery_websockets") == 0)
         self.assertEqual((server.metric("orrery_open_gets"), server.metric("orrery_queued_bytes")), (0, 0))
         self.assert_serves(server)
 
@@ -78,6 +79,26 @@ class Faults(ProgramTest):
                 stream.send(*map(get, range(20)))
                 stream.tcp.sendall(data)
                 self.assertEqual(stream.receive_close()[0], code)
+        self.assert_holds_nothing(server)
+
+    def test_a_close_that_crosses_the_clients_own_still_ends_the_connection(self):
+        server = self.serve()
+        stale_hello = frame(json.dumps({"type": "hello", "stamp": "0" * 64}))
+        for last in frame(b"", CLOSE), frame(b"\xff"), frame(b"", CONTINUATION):
+            for between in range(8):
+                with RawStream(server) as stream:
+                    stream.tcp.sendall(stale_hello + frame("{}") * between + last)
+                    stream.receive_close()
+        self.assert_holds_nothing(server)
+
+    def test_a_message_that_turns_out_broken_after_our_close_still_ends_the_connection(self):
+        server = self.serve("--ping-interval-ms", 100, "--idle-timeout-ms", 300)
+        with RawStream(server) as stream:
+            broken = frame(b"ab\xff")
+            stream.tcp.sendall(broken[:-1])
+            self.assertEqual(stream.receive_close()[0], 1001)
+            stream.tcp.sendall(broken[-1:])
+            self.assertEqual(read_to_end(stream.tcp), b"")
         self.assert_holds_nothing(server)
 
     def test_a_client_that_stops_reading_costs_a_few_patches_and_is_then_dropped(self):
