@@ -79,6 +79,7 @@ void Transport::read_some(asio::mutable_buffer buffer, Completion done) {
 
 void Transport::write_some(const Gather& gather, Completion done) {
   if (!is_open()) return complete(std::move(done), asio::error::operation_aborted, 0);
+  if (const std::size_t sent = try_write_announced(gather)) return complete(std::move(done), {}, sent);
   write_deadline_ms_ = steady_ms() + write_timeout_ms_;
   watch_deadlines();
   auto lift_deadline = [this, done = std::move(done)](SocketError error, std::size_t bytes) mutable {
@@ -96,6 +97,18 @@ std::size_t Transport::try_write_hot(std::string_view head, const SharedContent&
   off_t body_sent = 0;
   if (head_sent == std::ssize(head)) sendfile(socket_.native_handle(), file, &body_sent, body->bytes.size());
   return static_cast<std::size_t>(std::max<ssize_t>(head_sent, 0) + body_sent);
+}
+
+std::size_t Transport::try_write_announced(const Gather& gather) {
+  const SharedContent body = std::exchange(announced_, nullptr);
+  if (!body) return 0;
+  const auto whole = std::ranges::find_if(gather, [&](asio::const_buffer buffer) {
+    return buffer.data() == body->bytes.data() && buffer.size() == body->bytes.size();
+  });
+  if (whole == gather.end()) return 0;
+  std::string head;
+  for (auto at = gather.begin(); at != whole; ++at) head.append(static_cast<const char*>(at->data()), at->size());
+  return try_write_hot(head, body);
 }
 
 // A header and the start of its body are joined into one record. A retry joins the same bytes again, as OpenSSL needs.

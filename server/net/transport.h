@@ -92,6 +92,8 @@ class Transport : public std::enable_shared_from_this<Transport> {
   // Where the body is hot and the transport plain, sends what the socket takes at once, without copying the body.
   // Gives how many bytes of the two went. The rest, and any error, is left to an ordinary write.
   std::size_t try_write_hot(std::string_view head, const SharedContent& body);
+  // The same through a library that writes its own head: the next write is tried hot if it holds all of `body`.
+  void announce(SharedContent body) { announced_ = std::move(body); }
 
   bool is_tls() const { return tls_ != nullptr; }
   bool is_open() const { return socket_.is_open(); }
@@ -127,6 +129,7 @@ class Transport : public std::enable_shared_from_this<Transport> {
 
   void read_some(asio::mutable_buffer buffer, Completion done);
   void write_some(const Gather& gather, Completion done);
+  std::size_t try_write_announced(const Gather& gather);
   void write_tls(Gather gather, std::size_t written, Completion done);
   void shake_hands(Completion done);
   void finish(Completion done);
@@ -142,6 +145,7 @@ class Transport : public std::enable_shared_from_this<Transport> {
   Socket socket_;
   TlsSession tls_;
   std::string unread_;
+  SharedContent announced_;
 
   Timer watchdog_;
   std::int64_t write_timeout_ms_;

@@ -184,6 +184,7 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
         std::array<asio::const_buffer, 2> buffers;
         if (piece) {
           buffers = {asio::buffer(piece->header), asio::buffer(piece->bytes)};
+          transport_->announce(piece->content);
         } else {
           buffers[0] = asio::buffer(std::get<std::string>(*outgoing));
         }

@@ -6,8 +6,8 @@ import pathlib
 import select
 import time
 
-from harness import (BINARY, CLOSE, CONTINUATION, PING, PONG, PROGRAM, TEXT, UPGRADE, ProgramTest, RawStream, frame, get,
-                     read_to_end, wait_until)
+from harness import (BINARY, CLOSE, CONTINUATION, PING, PONG, PROGRAM, TEXT, UPGRADE, ProgramTest, RawStream, canonical,
+                     frame, get, patch, read_to_end, wait_until)
 
 
 def drip_until_dropped(tcp, data, interval_s):
@@ -100,6 +100,21 @@ class Faults(ProgramTest):
             stream.tcp.sendall(broken[-1:])
             self.assertEqual(read_to_end(stream.tcp), b"")
         self.assert_holds_nothing(server)
+
+    def test_hot_patches_come_whole_between_pongs_to_a_reader_that_lets_them_back_up(self):
+        server = self.serve()
+        expected = [canonical(patch(n)) for n in range(3)]
+        with RawStream(server) as stream:
+            stream.send(*(get(id, patch(id // 100)) for id in range(300)))
+            for turn in range(300):
+                if turn % 30 == 0:
+                    stream.tcp.sendall(frame(b"here", PING))
+                    time.sleep(0.02)
+                while (message := stream.receive()) == (PONG, b"here"):
+                    pass
+                self.assertEqual(message[1][16:], expected[int.from_bytes(message[1][:4], "little") // 100])
+        files = pathlib.Path(f"/proc/{server.process.pid}/fd").iterdir()
+        self.assertTrue(any("orrery-hot" in str(file.resolve()) for file in files))
 
     def test_a_client_that_stops_reading_costs_a_few_patches_and_is_then_dropped(self):
         server = self.serve("--write-timeout-ms", 500)
