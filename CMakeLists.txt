@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Orrery VERSION 0.1.0 DESCRIPTION "A procedural universe streaming server" LANGUAGES CXX)
+project(Orrery VERSION 0.2.0 DESCRIPTION "A procedural universe streaming server" LANGUAGES CXX)
 
 option(ORRERY_BUILD_PROGRAM "Build the server and the orrery program, and not the core alone" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_BUILD_CLIENT "Build the C++ network client even without the program" OFF)

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(OrreryExamples LANGUAGES C CXX)
 
 if(NOT TARGET Orrery::shared)
-  find_package(Orrery 0.1 REQUIRED)
+  find_package(Orrery 0.2 REQUIRED)
 endif()
 
 add_executable(example_c c/patch.c)

@@ -21,7 +21,7 @@
 
 /* Of this header. orrery_version gives that of the library. */
 #define ORRERY_VERSION_MAJOR 0
-#define ORRERY_VERSION_MINOR 1
+#define ORRERY_VERSION_MINOR 2
 #define ORRERY_VERSION_PATCH 0
 
 #if defined(ORRERY_BUILDING_LIBRARY) && defined(_WIN32)
@@ -59,7 +59,7 @@ enum {
 ORRERY_API const char* orrery_error_message(void);
 /* Such as "bad_address". */
 ORRERY_API const char* orrery_status_name(orrery_status status);
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 ORRERY_API const char* orrery_version(void);
 
 /* ---- Universes ---- */

@@ -22,7 +22,7 @@ namespace Orrery
 
         internal Universe(UniverseHandle handle) => this.handle = handle;
 
-        /// <summary>The native library's, such as "0.1.0".</summary>
+        /// <summary>The native library's, such as "0.2.0".</summary>
         public static string Version
         {
             get
