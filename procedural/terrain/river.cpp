@@ -10,6 +10,13 @@
 namespace orrery {
 namespace {
 
+constexpr double kShallowestStartM = 0.12;  // A stream that is soaking away may be too narrow to find again.
+
+bool may_start_river(const GroundSample& sample) { return sample.water_m - sample.elevation_m >= kShallowestStartM; }
+
+// The ground around one node, which is the least that anything drains.
+double node_km2_of(const Drainage& drainage) { return kTriangleHeight * math::square(drainage.spacing_m / 1000.0); }
+
 // A node beyond its triangle's edge lies in a lobe of the outline, which is the next triangle turned half round.
 Vec3 direction_of_node(const Drainage& drainage, std::uint32_t index, const Segment& segment) {
   const Cell& cell = drainage.cells[index];
@@ -40,7 +47,7 @@ std::vector<RiverPoint> course_from(const Drainage& drainage, double cell_km2, s
         if ((segment.inflows & edge) != 0) area_km2 += drainage.cells[side_beyond(cell, edge) / 4].catchment_km2;
       }
       course.push_back({direction_of_node(drainage, index, segment), 0,
-                        course.empty() ? area_km2 : math::max(area_km2, course.back().catchment_km2)});
+                        math::max(area_km2, course.empty() ? node_km2_of(drainage) : course.back().catchment_km2)});
     }
     const std::uint32_t side = side_beyond(cell, 0);
     const Cell& below = drainage.cells[side / 4];
@@ -50,16 +57,16 @@ std::vector<RiverPoint> course_from(const Drainage& drainage, double cell_km2, s
   }
 }
 
-// An islet is too small for a stream, so its rain runs off to the nearest water. These lie on widening rings.
-std::vector<RiverPoint> places_around(Vec3 up, double nearest_rad, double farthest_rad) {
+// On widening rings.
+std::vector<Vec3> places_around(Vec3 up, double nearest_rad, double farthest_rad) {
   constexpr int kPlacesOnRing = 12;
   constexpr double kRingRatio = 1.3;
   const Vec3 east = east_of(up);
-  std::vector<RiverPoint> places;
+  std::vector<Vec3> places;
   for (double radius_rad = nearest_rad; radius_rad < farthest_rad; radius_rad *= kRingRatio) {
     for (int k = 0; k < kPlacesOnRing; ++k) {
       const math::SinCos turn = math::sin_cos(math::kTau * k / kPlacesOnRing);
-      places.push_back({normalized(up + (east * turn.cos + cross(up, east) * turn.sin) * radius_rad), 0, 0});
+      places.push_back(normalized(up + (east * turn.cos + cross(up, east) * turn.sin) * radius_rad));
     }
   }
   return places;
@@ -81,10 +88,20 @@ Result<River> Terrain::river(Vec3 direction) const {
   const double cell_km2 = 2 * math::kTau * math::square(radius_m / 1000) / drainage_->mesh.cell_count();
   const double spacing_rad = drainage_->spacing_m / radius_m;
   // On an outline, where no stream is listed, the nearest place that has one stands in.
-  std::vector<RiverPoint> course = places_around(up, spacing_rad / 8, 4 * drainage_->patterns.side * spacing_rad);
+  const std::vector<Vec3> around = places_around(up, spacing_rad / 8, 4 * drainage_->patterns.side * spacing_rad);
   const bool streamless = drainage_->cells[probe.cell].pattern == Cell::kNoPattern;
-  for (auto place = course.begin(); !streamless && probe.segment == 0 && place != course.end(); ++place)
-    run({.directions = {&place->direction, 1}, .probes = {&probe, 1}});
+  for (auto place = around.begin(); !streamless && probe.segment == 0 && place != around.end(); ++place)
+    run({.directions = {&*place, 1}, .probes = {&probe, 1}});
+  std::vector<RiverPoint> course;
+  if (probe.segment == 0) {
+    // Land with no streams, such as a small island, sheds its rain to the nearest water, which may itself flow on.
+    std::vector<GroundSample> nearby(around.size());
+    run({.directions = around, .samples = nearby});
+    const auto water = std::find_if(nearby.begin(), nearby.end(), may_start_river);
+    if (water == nearby.end()) return River{{{up, start.elevation_m, node_km2_of(*drainage_)}}, RiverEnd::dry};
+    course = {{around[water - nearby.begin()], 0, node_km2_of(*drainage_)}};
+    if (water->water.kind != WaterKind::sea) run({.directions = {&course[0].direction, 1}, .probes = {&probe, 1}});
+  }
   if (probe.segment != 0) course = course_from(*drainage_, cell_km2, probe.cell, probe.segment);
 
   std::vector<Vec3> directions;
@@ -96,9 +113,8 @@ Result<River> Terrain::river(Vec3 direction) const {
   if (layout_ || !regions_.empty()) run_points({.directions = directions, .samples = edited});
   River river;
   for (std::size_t i = 0; i < course.size(); ++i) {
-    constexpr double kShallowestStartM = 0.12;  // A stream that is soaking away may be too narrow to find again.
     const WaterKind kind = ground[i].water.kind;
-    if (river.points.empty() && ground[i].water_m - ground[i].elevation_m < kShallowestStartM) continue;
+    if (river.points.empty() && !may_start_river(ground[i])) continue;
     // A drowned valley may come out of its lake for a stretch, as an island or a cape.
     const bool emerged = river.end == RiverEnd::lake && !river.points.empty() &&
                          (kind == WaterKind::none || ground[i].water_m > river.points.back().water_m);
@@ -113,7 +129,6 @@ Result<River> Terrain::river(Vec3 direction) const {
     if (kind == WaterKind::sea) break;
   }
   if (!river.points.empty()) return river;
-  if (probe.segment == 0) return River{{{up, start.elevation_m, 0}}, RiverEnd::dry};
   return River{{{course.back().direction, edited.back().elevation_m, course.back().catchment_km2}}, RiverEnd::dry};
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "procedural/terrain/drainage/drainage.h"
+#include "procedural/terrain/kernel/kernel.h"
 #include "procedural/terrain/sketch/sketch.h"
 #include "tests/procedural/terrain/hollows.h"
 #include "tests/shared_data.h"
@@ -82,6 +83,7 @@ int expect_rivers_run_down(const Terrain& terrain, const std::vector<Vec3>& plac
     std::vector<Vec3> course;
     for (const RiverPoint& point : river.points) course.push_back(point.direction);
     const std::vector<GroundSample> samples = samples_at(terrain, course);
+    EXPECT_GT(river.points[0].catchment_km2, 0);
     if (samples[0].water.kind == WaterKind::none) {
       EXPECT_TRUE(course.size() == 1 && river.end == RiverEnd::dry);
       continue;
@@ -136,6 +138,19 @@ TEST(Rivers, RunDownOnTitanAndOnWorldsThatAreLockedOrHaveNoSea) {
   expect_rivers_run_down(*landlocked, places_where(*landlocked, 30, is_land));
 }
 
+TEST(Rivers, LandWithNoStreamsDrainsToTheNearestWaterAndOnFromThere) {
+  const std::shared_ptr<const Terrain> earth = terrain_at(sol_body("2"));
+  const std::vector<Vec3> land = places_where(*earth, 20'000, is_land);
+  std::vector<GroundProbe> probes(land.size());
+  run_kernel(Simd::scalar, earth->sketch(), {.directions = land, .probes = probes, .drainage = earth->drainage()});
+  std::vector<Vec3> streamless;
+  for (std::size_t i = 0; i < land.size(); ++i) {
+    if (earth->drainage()->cells[probes[i].cell].pattern == Cell::kNoPattern) streamless.push_back(land[i]);
+  }
+  ASSERT_GT(streamless.size(), 10U);
+  EXPECT_GT(expect_rivers_run_down(*earth, streamless), 0.9 * static_cast<double>(streamless.size()));
+}
+
 TEST(Rivers, MarsHasDryValleysAndTheMoonNone) {
   const std::shared_ptr<const Terrain> mars = terrain_at(sol_body("3"));
   EXPECT_TRUE(places_where(*mars, 1, [](const GroundSample& s) { return s.water.kind != WaterKind::none; }).empty());
@@ -143,6 +158,7 @@ TEST(Rivers, MarsHasDryValleysAndTheMoonNone) {
   for (const Vec3 place : random_directions(20)) {
     const River river = *mars->river(place);
     EXPECT_EQ(river.end, RiverEnd::dry);
+    EXPECT_GT(river.points.back().catchment_km2, 0);
     largest_km2 = std::max(largest_km2, river.points.back().catchment_km2);
   }
   EXPECT_GT(largest_km2, 1e5);
