@@ -39,6 +39,26 @@ struct GrowingPng {
 class FolderFiles {
  public:
   explicit FolderFiles(fs::path folder) : folder_(std::move(folder)) {}
+  FolderFiles(const FolderFiles&) = delete;
+  FolderFiles& operator=(const FolderFiles&) = delete;
+  ~FolderFiles() {
+    files_.clear();
+    remove_folder_if_new_and_empty();
+  }
+
+  Failure make_folder() {
+    std::error_code problem;
+    is_new_ |= fs::create_directory(folder_, problem);
+    if (!problem) return std::nullopt;
+    return Error{ErrorCode::bad_message,
+                 "cannot make the folder " + quoted_path(folder_.string()) + ": " + problem.message()};
+  }
+
+  // Open files have no names, and outlast their folder. So a new one can go until the commit, and a kill leaves
+  // nothing.
+  void remove_folder_if_new_and_empty() {
+    if (std::error_code not_empty; is_new_) fs::remove(folder_, not_empty);
+  }
 
   const fs::path& folder() const { return folder_; }
 
@@ -50,6 +70,7 @@ class FolderFiles {
 
   // A file remembers a failure to append, and gives it again when it is sealed.
   Failure commit() {
+    if (Failure failure = make_folder()) return failure;
     for (const auto step : {&AtomicFile::seal, &AtomicFile::commit}) {
       for (const std::unique_ptr<AtomicFile>& file : files_) {
         if (Failure failure = (*file.*step)()) return failure;
@@ -60,6 +81,7 @@ class FolderFiles {
 
  private:
   fs::path folder_;
+  bool is_new_ = false;
   std::vector<std::unique_ptr<AtomicFile>> files_;
 };
 
@@ -172,14 +194,18 @@ class TileWriter {
   ScratchFile scratch_;
 };
 
-Result<Json> write_folder(const Terrain& terrain, const HeightmapRequest& request, const fs::path& folder,
-                          const platform::JobSetup& job) {
+}  // namespace
+
+Result<Json> write_heightmap(const Terrain& terrain, const HeightmapRequest& request, const std::string& folder,
+                             const platform::JobSetup& job) {
+  assert(request.tiles >= 1 && (request.square || (request.tiles == 1 && request.props.empty())));
   const auto part_of_job = [&job](double part) {
     return platform::JobSetup{job.threads, [&job, part](double share) { job.on_progress(share * part); }};
   };
   const double props_share = request.props.empty() ? 0 : kPropsShare;
   const int tile_count = request.tiles * request.tiles;
   FolderFiles files(folder);
+  if (Failure failure = files.make_folder()) return *failure;
   std::deque<TileWriter> tiles;
   for (int tile = 0; tile < tile_count; ++tile) {
     const int x = tile % request.tiles;
@@ -192,6 +218,7 @@ Result<Json> write_folder(const Terrain& terrain, const HeightmapRequest& reques
   // The record is the last to be put in place, so whoever sees it sees the rest.
   const Result<AtomicFile*> record_file = files.open("heightmap.json");
   if (!record_file) return record_file.error();
+  files.remove_folder_if_new_and_empty();
 
   if (*props_file != nullptr) {
     if (Failure failure = write_prop_table(terrain, request, part_of_job(props_share), **props_file)) return *failure;
@@ -207,21 +234,6 @@ Result<Json> write_folder(const Terrain& terrain, const HeightmapRequest& reques
   Json record = heightmap_record(terrain, request, range);
   (*record_file)->append(record.indented() + "\n");
   if (Failure failure = files.commit()) return *failure;
-  return record;
-}
-
-}  // namespace
-
-Result<Json> write_heightmap(const Terrain& terrain, const HeightmapRequest& request, const std::string& folder,
-                             const platform::JobSetup& job) {
-  assert(request.tiles >= 1 && (request.square || (request.tiles == 1 && request.props.empty())));
-  std::error_code problem;
-  const bool is_new = fs::create_directory(folder, problem);
-  if (problem) {
-    return Error{ErrorCode::bad_message, "cannot make the folder " + quoted_path(folder) + ": " + problem.message()};
-  }
-  Result<Json> record = write_folder(terrain, request, folder, job);
-  if (!record && is_new) fs::remove(folder, problem);
   return record;
 }
 

@@ -1,6 +1,7 @@
 // `orrery export`, with its files read back as the docs say to read them.
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -440,6 +441,9 @@ TEST_F(Export, AWriteThatFailsOrIsKilledHalfWayLeavesTheOldFilesAsTheyWere) {
     EXPECT_TRUE(all_files() == before) << arguments;
   }
   EXPECT_NE(run("heightmap " + kMars + " --size 8193 -o map", "timeout -s KILL 0.3").status, 0);
+  // With no trap, the full disk kills it as Ctrl-C would, and always half way.
+  EXPECT_THAT(run("heightmap " + kMars + " --size 400 -o new", "ulimit -c 0; ulimit -f 100;").status,
+              testing::AnyOf(-1, 128 + SIGXFSZ));
   EXPECT_TRUE(all_files() == before);
 }
 
