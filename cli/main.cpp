@@ -23,7 +23,6 @@ int main(int argc, char** argv) {
     add_manual(program);
     add_map(program);
     add_river(program);
-    add_sites(program);
     add_room(program);
     add_sample(program);
     add_save(program);
@@ -32,6 +31,7 @@ int main(int argc, char** argv) {
     add_selftest(program);
     add_serve(program);
     add_sim(program);
+    add_sites(program);
     add_sky(program);
     add_stamp(program);
     add_token(program);

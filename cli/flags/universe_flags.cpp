@@ -38,6 +38,10 @@ SharedUniverse fetch_universe(const std::string& server, client::ConnectOptions 
   const Result<client::Url> url = client::parse_url(server);
   if (std::error_code unknown; !url && std::filesystem::exists(server, unknown))
     return read_saved_universe(server, options);
+  if (!url && server.find("://") == std::string::npos) {
+    return Error{ErrorCode::not_found,
+                 "there is no file " + quoted_path(server) + ", and a server's URL looks like http://127.0.0.1:7420"};
+  }
   if (!url) return url.error();
   options.raster_tiles = RasterFlags::tiles_of_server(*url, connect);
   connect.max_content_bytes = kMaxPublishedBytes;

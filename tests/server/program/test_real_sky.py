@@ -29,6 +29,7 @@ class RealSky(ProgramTest):
             self.assertEqual(self.output("stamp", "--universe-from", source), stamp)
         self.assertEqual(json.loads(server.fetch(f"/v1/at/{PLANET}")[1])["name"], "TRAPPIST-1 b")
         self.assert_refused(orrery("stamp", "--universe-from", saved, "--planets", planets), 2, "leave out")
+        self.assert_refused(orrery("stamp", "--universe-from", "mislaid.json"), 1, "there is no file 'mislaid.json'")
 
     def test_a_planet_with_only_a_limit_on_its_orbit_is_put_there(self):
         planets = self.write("planets.csv", "pl_name,hostname,ra,dec,sy_dist,pl_orbsmax,pl_orbsmaxlim,pl_orbper,pl_orbperlim\n"
