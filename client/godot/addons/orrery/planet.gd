@@ -20,18 +20,14 @@ signal failed(message: String)
 enum Mode { WAITING, LOCAL, SERVER, SHARED }
 
 const Body := preload("internal/body.gd")
-const Footing := preload("internal/footing.gd")
-const Link := preload("internal/link.gd")
+const Footings := preload("internal/footings.gd")
+const Loader := preload("internal/loader.gd")
 const Look := preload("internal/look.gd")
-const Native := preload("internal/native.gd")
 const Origin := preload("internal/origin.gd")
 const Scenery := preload("internal/scenery.gd")
-const Sockets := preload("internal/sockets.gd")
-const Tiles := preload("internal/tiles.gd")
 
 ## Each [Node3D] in this group has collision under it, as has the physics body that carries the camera.
 const COLLISION_GROUP := &"orrery_collides"
-const MAX_FOOTINGS := 64
 const SECONDS_IN_A_DAY := 86400.0
 ## Patches whose samples lie further apart than this are drawn smooth.
 const SMOOTH_PAST_M := 300.0
@@ -125,9 +121,8 @@ const MAX_FAR_OVER_NEAR := 1.5e6
 var token := "":
 	set(value):
 		token = value
-		if _link != null:
-			_link.token = value
-			_stream.ask(&"set_token", [value], false)
+		if _loader != null:
+			_loader.set_token(value)
 ## Seconds since J2000, which place the sun and the stars.
 var time_s := 0.0
 ## Null until [signal loaded], as are [member body] and [member look].
@@ -141,13 +136,9 @@ var altitude_m := 0.0
 ## Why it has stopped, or "".
 var error := ""
 
-var _stream: Native
-var _link: Link
+var _loader: Loader
 var _scenery: Scenery
-var _reading: Body
-var _reading_task := -1
-var _footings: Dictionary[int, Footing] = {}
-var _altimeter: Footing
+var _footings: Footings
 var _is_restarting := false
 var _is_settled := false
 ## What this frame's physics steps have taken of its budget.
@@ -181,16 +172,15 @@ func _notification(what: int) -> void:
 func _process(delta: float) -> void:
 	var deadline_us := Time.get_ticks_usec() + int(frame_budget_ms * 1000) - _physics_us
 	_physics_us = 0
-	if _link != null:
-		_link.poll()
-	if _reading_task >= 0 and WorkerThreadPool.is_task_completed(_reading_task):
-		_adopt_body()
+	var fresh := _loader.poll() if _loader != null else null
+	if fresh != null:
+		_adopt(fresh)
 	var eye := get_camera()
 	if body != null and eye != null:
 		time_s += 0.0 if Engine.is_editor_hint() else delta * time_scale
 		_follow_camera(eye)
 	# At least one, so that it gets on however slow the machine is.
-	while _stream != null and _reading_task < 0 and _take_change() and Time.get_ticks_usec() < deadline_us:
+	while _loader != null and _take_change() and Time.get_ticks_usec() < deadline_us:
 		pass
 
 
@@ -202,15 +192,8 @@ func _physics_process(_delta: float) -> void:
 	if eye != null and origin_radius_m > 0 and eye.global_position.distance_to(global_position) > origin_radius_m:
 		if get_parent().is_ancestor_of(eye):
 			move_origin(frame.to_body(eye.global_position))
-	var before := _footings
-	_footings = {}
-	for node in _collision_targets():
-		var id := node.get_instance_id()
-		_footings[id] = before[id] if before.has(id) else Footing.new(self, frame, body)
-		_footings[id].carry(node, collision_layer)
-		before.erase(id)
-	for id in before:
-		before[id].close()
+	if _footings != null:
+		_footings.carry(eye, get_tree().get_nodes_in_group(COLLISION_GROUP), collision_layer)
 	_physics_us += Time.get_ticks_usec() - started_us
 
 
@@ -299,7 +282,7 @@ func move_origin(position_m: PackedFloat64Array, faces_north: bool = false) -> v
 func get_counts() -> Dictionary[String, int]:
 	var counts: Dictionary[String, int] = {"patches": 0, "props": 0, "local_patches": 0, "server_patches": 0}
 	if _scenery != null:
-		var sources: Dictionary = _stream.ask(&"counts", [], {})
+		var sources: Dictionary = _loader.stream.ask(&"counts", [], {})
 		counts.assign(sources.merged({"patches": _scenery.patch_count, "props": _scenery.prop_count}))
 	return counts
 
@@ -318,56 +301,27 @@ func _start() -> void:
 	error = ""
 	update_configuration_warnings()
 	frame.placement = global_transform
-	var has_server := not server_url.is_empty()
 	var problem := _problem_with_place(latitude_deg, longitude_deg)
-	if problem.is_empty() and has_server:
-		problem = Sockets.problem_with(server_url)
-	var local := OrreryUniverse.new()
-	if problem.is_empty() and not has_server:
-		problem = _make_universe(local)
+	if problem.is_empty():
+		_loader = Loader.new(address, OrreryUniverse.direction_at(latitude_deg, longitude_deg), threads)
+		if server_url.is_empty():
+			problem = _loader.open_local(universe_seed, document, published, tiles_folder)
+		else:
+			problem = _loader.open_server(server_url, token, self)
 	if not problem.is_empty():
 		_fail(problem)
-		return
-	_stream = Native.new(Native.STREAM)
-	var generators := threads if threads != 0 else clampi(OS.get_processor_count() >> 1, 1, 4)
-	if _stream.attempt(&"open", [null if has_server else local.native.object, has_server, token, generators]) == null:
-		_fail(_stream.error_message())
-	elif has_server:
-		_link = Link.new(_stream, server_url)
-		_link.token = token
-		add_child(_link, false, Node.INTERNAL_MODE_BACK)
-
-
-## Gives what was wrong, or "".
-func _make_universe(made: OrreryUniverse) -> String:
-	var path := document if published.is_empty() else published
-	if path.is_empty():
-		var text := "orrery" if universe_seed.is_empty() else universe_seed
-		return "" if made.native.attempt(&"from_seed", [text]) else made.native.error_message()
-	var content := FileAccess.get_file_as_bytes(path)
-	if FileAccess.get_open_error() != OK:
-		return "cannot read the document '%s': %s" % [path, error_string(FileAccess.get_open_error())]
-	var method := &"from_document" if published.is_empty() else &"from_published"
-	var arguments := [content, universe_seed] if published.is_empty() else [content, Tiles.reader_of(tiles_folder)]
-	if made.native.attempt(method, arguments) == null:
-		return "%s: %s" % [path, made.native.error_message()]
-	made.push_warnings()
-	return ""
 
 
 func _stop() -> void:
-	if _reading_task >= 0:
-		WorkerThreadPool.wait_for_task_completion(_reading_task)
-		_reading_task = -1
-	_close_footings()
+	if _loader != null:
+		_loader.close()
+	if _footings != null:
+		_footings.close()
 	if _scenery != null:
 		_scenery.clear()
-	if _link != null:
-		_link.queue_free()
-	_link = null
-	_stream = null
+	_loader = null
+	_footings = null
 	_scenery = null
-	_reading = null
 	universe = null
 	body = null
 	look = null
@@ -385,11 +339,8 @@ func _fail(message: String) -> void:
 
 ## Gives whether there was one.
 func _take_change() -> bool:
-	var next: Variant = _stream.attempt(&"next_change")
-	if next is not Dictionary:
-		return false
-	var change: Dictionary = next
-	match change["type"]:
+	var change := _loader.next_change()
+	match change.get("type"):
 		"patch":
 			_scenery.add_patch(change)
 		"props":
@@ -400,42 +351,24 @@ func _take_change() -> bool:
 			if change["view"] == _view:
 				_is_settled = true
 				settled.emit()
-		"universe":
-			_reading = Body.new(OrreryUniverse.new(), address)
-			_stream.ask(&"take_universe", [_reading.universe.native.object], false)
-			_start_reading()
 		"mode":
 			mode = change["mode"]
 			mode_changed.emit(mode, change["reason"])
 		"failed":
 			_fail(str(change["message"]))
-	return true
+	return not change.is_empty()
 
 
-func _start_reading() -> void:
-	var start := OrreryUniverse.direction_at(latitude_deg, longitude_deg)
-	_reading_task = WorkerThreadPool.add_task(_read_body.bind(_reading, start), true, "Orrery's body")
-
-
-static func _read_body(reading: Body, start: PackedFloat64Array) -> void:
-	reading.read(start)
-	Look.Textures.paint()
-
-
-func _adopt_body() -> void:
-	WorkerThreadPool.wait_for_task_completion(_reading_task)
-	_reading_task = -1
-	if _reading.is_awaiting_tiles:
-		_start_reading()
-		return
-	if not _reading.error.is_empty():
-		_fail(_reading.error)
+func _adopt(fresh: Body) -> void:
+	if not fresh.error.is_empty():
+		_fail(fresh.error)
 		return
 	var is_first := body == null
-	body = _reading
+	body = fresh
 	universe = body.universe
-	_close_footings()
-	_altimeter = Footing.new(self, frame, body)
+	if not is_first:
+		_footings.close()
+	_footings = Footings.new(self, frame, body)
 	_view_settings = []
 	_is_settled = false
 	if is_first:
@@ -452,8 +385,7 @@ func _adopt_body() -> void:
 
 func _follow_camera(eye: Camera3D) -> void:
 	var eye_m := frame.to_body(eye.global_position)
-	_altimeter.follow(eye_m, 0)
-	altitude_m = _altimeter.altitude_m
+	altitude_m = _footings.altitude_at(eye_m)
 	look.follow(frame, eye.global_position, time_s)
 	if fits_camera and not Engine.is_editor_hint():
 		_fit_camera(eye, OrreryFrame.length_of(eye_m))
@@ -471,9 +403,9 @@ func _follow_camera(eye: Camera3D) -> void:
 	var exact_level := maxi(ceili(log(body.radius_m / 32 / SMOOTH_PAST_M) / log(2)), 0)
 	var grass_level: int = body.ground["full_detail_level"] if prop_detail > 0 and body.record["life"] > 0 else -1
 	var view := [body.address, eye_m, eye.fov, height_px, error_px, max_patches, exact_level, prop_detail, grass_level]
-	_view = _stream.attempt(&"set_view", view)
+	_view = _loader.stream.attempt(&"set_view", view)
 	if _view == null:
-		_fail(_stream.error_message())
+		_fail(_loader.stream.error_message())
 
 
 ## It sees as far as the highest ground can show over the horizon.
@@ -488,38 +420,10 @@ func _fit_camera(eye: Camera3D, from_center_m: float) -> void:
 	eye.near = maxf(NEAREST_M, eye.far / MAX_FAR_OVER_NEAR)
 
 
-func _collision_targets() -> Array[Node3D]:
-	var targets: Array[Node3D] = []
-	if collision_layer == 0:
-		return targets
-	var carrier: Node = get_camera()
-	while carrier != null and carrier is not PhysicsBody3D:
-		carrier = carrier.get_parent()
-	if carrier != null:
-		targets.append(carrier)
-	for node in get_tree().get_nodes_in_group(COLLISION_GROUP):
-		if node is Node3D and node != carrier:
-			targets.append(node)
-	if targets.size() > MAX_FOOTINGS:
-		if _footings.size() < MAX_FOOTINGS:
-			push_error("Orrery: only %d nodes can have collision, and %d ask for it" % [MAX_FOOTINGS, targets.size()])
-		targets.resize(MAX_FOOTINGS)
-	return targets
-
-
 func _follow_frame() -> void:
-	if _scenery != null:
+	if body != null:
 		_scenery.follow_frame()
-	for id in _footings:
-		_footings[id].follow_frame()
-
-
-func _close_footings() -> void:
-	for id in _footings:
-		_footings[id].close()
-	_footings = {}
-	if _altimeter != null:
-		_altimeter.close()
+		_footings.follow_frame()
 
 
 func _set_clock() -> void:
