@@ -66,10 +66,10 @@ func expect_error(words: String) -> void:
 	_errors.messages = []
 
 
-func until(is_so: Callable, what: String) -> void:
+func until(is_so: Callable, what: String, frame_ms: int = 4) -> void:
 	var deadline_ms := Time.get_ticks_msec() + PATIENCE_MS
 	while not is_so.call() and Time.get_ticks_msec() < deadline_ms:
-		OS.delay_msec(4)
+		OS.delay_msec(frame_ms)
 		await process_frame
 	expect(Time.get_ticks_msec() < deadline_ms, what)
 

@@ -21,7 +21,8 @@ func test_members_see_each_other_and_outlast_the_server() -> void:
 	var refusal := await _ask(ada, site.merged({"entity": "walker.ada", "kind": "walker", "heading_deg": 90}))
 	expect(refusal.is_empty(), "a walker, but got %s" % refusal)
 	await _ask(ada, site.merged({"entity": "ship.ada", "altitude_m": 500}))
-	await _ask(ada, {"type": "halt", "entity": "ship.ada"})
+	refusal = await _ask(ada, {"type": "control", "entity": "ship.ada", "brake": true})
+	expect(refusal.is_empty(), "the ship to hover, but got %s" % refusal)
 	await until(func() -> bool: return bob.get_child_count() == 2, "a node for each")
 	var standing := bob.entity_transform("walker.ada")
 	expect(standing.origin.length() < 0.05 and standing.basis.z.x < -0.99, "it here and facing east, not %s" % standing)
@@ -35,6 +36,11 @@ func test_members_see_each_other_and_outlast_the_server() -> void:
 	expect(str(events[0]["data"]["text"]) == "labas 🪐", "its text")
 	refusal = await _ask(ada, {"type": "walk", "entity": "walker.ada", "forward_m_s": 1000})
 	expect(str(refusal.get("message")).contains("forward_m_s"), "a refusal that names the key")
+	ada.token = "one that the server refuses"
+	refusal = await _ask(ada, {"type": "walk", "entity": "walker.ada"})
+	expect(refusal.is_empty(), "it to stay in the room, but got %s" % refusal)
+	expect_error("keeps to the old token")
+	ada.token = ""
 
 	tell_harness("kill")
 	await until(func() -> bool: return not ada.is_joined(), "it to notice")
@@ -55,11 +61,17 @@ func test_bad_input_gets_a_sentence() -> void:
 	room.server_url = plan["url"]
 	room.join("a b")
 	expect_error("not 'a b'")
+	room.join("Base")
+	expect_error("not 'Base'")
 	room.entity_transform("nobody")
 	expect_error("no entity 'nobody'")
 	room.key = "short"
+	var codes := []
+	room.failed.connect(func(code: String, _message: String) -> void: codes.append(code))
 	room.join("base")
-	await room.failed
+	# At a game's pace, the refusal and the close come within one frame.
+	await until(func() -> bool: return not codes.is_empty(), "it to give up", 50)
+	expect(codes == ["bad_message"], "the server's code, not %s" % [codes])
 	expect_error("key")
 
 

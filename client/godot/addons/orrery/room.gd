@@ -27,7 +27,7 @@ const FIRST_RETRY_S := 0.25
 const LAST_RETRY_S := 10.0
 ## A room sends its state several times a second, so this much silence is a lost connection.
 const SILENCE_S := 10.0
-const RETRIED_CODES: PackedStringArray = ["overloaded", "too_many_requests", "shutting_down"]
+const RETRIED_CODES: PackedStringArray = ["overloaded", "too_many_requests", "shutting_down", "cancelled"]
 
 ## By default, the planet's.
 @export var server_url := ""
@@ -43,9 +43,10 @@ const RETRIED_CODES: PackedStringArray = ["overloaded", "too_many_requests", "sh
 var token := "":
 	set(value):
 		token = value
-		if _is_welcome:
+		if _is_welcome and not value.is_empty():
 			_say({"type": "token", "token": value})
-## What a guest is known by. Keep it to own the same entities in another session.
+			_open_renewals += 1
+## What a guest is known by. Keep it to own the same entities the next time that the game runs.
 var key := ""
 ## The ids of this member's entities.
 var owned := PackedStringArray()
@@ -58,6 +59,8 @@ var _socket: WebSocketPeer
 var _is_open := false
 var _is_welcome := false
 var _is_joined := false
+## How many tokens the server has not yet accepted or refused.
+var _open_renewals := 0
 var _heard_s := 0.0
 var _retry_at_s := INF
 var _retry_s := FIRST_RETRY_S
@@ -90,8 +93,8 @@ func join(name_of_room: String) -> void:
 	room_name = name_of_room
 	_url = planet.server_url if server_url.is_empty() and planet != null else server_url
 	var problem := Sockets.problem_with(_url)
-	if problem.is_empty() and RegEx.create_from_string("^[\\w.-]+$").search(room_name) == null:
-		problem = "a room's name is made of letters, digits and . _ -, not '%s'" % room_name
+	if problem.is_empty() and RegEx.create_from_string("^[a-z0-9_][a-z0-9_-]{0,63}$").search(room_name) == null:
+		problem = "a room's name is up to 64 of a-z, 0-9, _ and -, with no - first, not '%s'" % room_name
 	if problem.is_empty():
 		_retry_at_s = 0
 	else:
@@ -108,7 +111,7 @@ func is_joined() -> bool:
 	return _is_joined
 
 
-## Sends an intent, such as [code]{"type": "walk", "entity": "ada", "forward_m_s": 2}[/code], and gives its id.
+## Sends an intent, such as [code]{"type": "walk", "entity": "walker.ada", "forward_m_s": 2}[/code], and gives its id.
 func send(intent: Dictionary) -> int:
 	_last_id += 1
 	if _is_welcome and _say({"type": "intent", "id": _last_id, "intent": intent}):
@@ -158,8 +161,13 @@ func _poll() -> void:
 		_retry("%s has fallen silent" % _url)
 
 
+## Godot drops the messages that come in the same frame as the close, so the error may be known only from its reason.
 func _on_closed(socket: WebSocketPeer) -> void:
-	_retry(Sockets.why_closed(socket, _url, _is_open))
+	var error := RegEx.create_from_string("^([a-z_]+): (.*)").search(socket.get_close_reason())
+	if error == null or error.get_string(1) in RETRIED_CODES:
+		_retry(Sockets.why_closed(socket, _url, _is_open))
+	else:
+		_fail(error.get_string(1), error.get_string(2))
 
 
 func _on_message(message: Dictionary) -> void:
@@ -173,6 +181,8 @@ func _on_message(message: Dictionary) -> void:
 			owned = message["owned"]
 		"event":
 			event_received.emit(message)
+		"token_accepted":
+			_open_renewals -= 1
 		"ack":
 			_answer(id, {})
 		"error":
@@ -182,6 +192,9 @@ func _on_message(message: Dictionary) -> void:
 				_answer(id, {"code": code, "message": text})
 			elif code in RETRIED_CODES:
 				_retry(text)
+			elif _open_renewals > 0:
+				_open_renewals -= 1
+				push_error("Orrery: the room keeps to the old token: ", text)
 			else:
 				_fail(code, text)
 
@@ -257,6 +270,7 @@ func _disconnect() -> void:
 	_is_open = false
 	_is_welcome = false
 	_is_joined = false
+	_open_renewals = 0
 	_pieces = []
 	for id: int in _unanswered.keys():
 		_answer(id, {"code": "cancelled", "message": "the connection ended first, so it may or may not have acted"})
