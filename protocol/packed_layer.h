@@ -11,9 +11,6 @@
 
 namespace orrery {
 
-// No packed layer is longer.
-inline constexpr std::size_t kMaxPackedLayerBytes = sizeof(WaterLayer) + 2;
-
 // Of a layer's canonical bytes, whose size says which layer it is. The same layer always gives the same bytes.
 Result<std::string> pack_layer(std::string_view layer);
 

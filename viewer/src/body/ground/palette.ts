@@ -6,7 +6,7 @@ const MEADOW_GAIN = [1.75, 1.27, 1.25];
 const STRAW_GAIN = [0.98, 0.87, 0.76];
 
 /** From "#rrggbb" to sRGB from 0 to 1, in which the palette is blended. */
-export function srgbOf(hex: string): Triple {
+function srgbOf(hex: string): Triple {
   const part = (at: number) => parseInt(hex.slice(at, at + 2), 16) / 255;
   return [part(1), part(3), part(5)];
 }
