@@ -81,7 +81,6 @@ Result<std::string> bytes_of(const Universe& universe, const Address& address) {
   }
   const Result<std::shared_ptr<const System>> found = universe.system(address);
   if (!found) return found.error();
-  if (address.kind == AddressKind::system) return system_record(**found);
   const Result<const Body*> body = body_at(**found, address);
   if (!body) return body.error();
   if (address.kind == AddressKind::place) return place_bytes(universe, **found, **body, address);
@@ -117,6 +116,14 @@ struct Universe::State {
       stamp.keep("", std::make_shared<const Stamp>(Stamp{std::move(parts), std::move(hex)}));
     }
     return *stamp.find("");
+  }
+
+  // It keeps no system. Most are asked for once, in passing, and would push out those whose bodies are in use.
+  Result<std::string> record_of(const SystemId& id) {
+    if (const std::shared_ptr<const System> kept = systems.find(to_string(id))) return system_record(*kept);
+    const Result<System> made = atlas->generate(id);
+    if (!made) return made.error();
+    return system_record(*made);
   }
 
   std::unique_ptr<const Atlas> atlas;
@@ -258,6 +265,7 @@ Result<std::vector<std::string>> Universe::bytes_in_one_pass(std::span<const Add
 }
 
 Result<std::string> Universe::bytes(const Address& address) const {
+  if (address.kind == AddressKind::system) return state_->record_of(address.system);
   const MissingTiles missing;
   Result<std::string> made = bytes_of(*this, address);
   if (Failure failure = missing.failure()) return *failure;

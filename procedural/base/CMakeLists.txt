@@ -5,6 +5,7 @@ target_sources(orrery_procedural PRIVATE
   json.cpp
   json_access.cpp
   json_reader.cpp
+  json_scalars.cpp
   json_writer.cpp
   math_exponential.cpp
   math_trigonometry.cpp

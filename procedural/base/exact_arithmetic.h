@@ -4,7 +4,8 @@
 #include <array>
 #include <cstddef>
 
-#include "procedural/base/float_rules.h"
+#include "procedural/base/math.h"
+#include "procedural/base/speed_hints.h"
 
 namespace orrery::math {
 
@@ -34,11 +35,24 @@ constexpr Pair exact_product(double a, double b) {
   return {product, ((x.high * y.high - product) + x.high * y.low + x.low * y.high) + x.low * y.low};
 }
 
+// floor(x + 0.5).
+inline double nearest_whole(double x) {
+#if defined(__x86_64__) && !defined(__SSE4_1__)
+  // With no instruction for it, a floor takes five times as long as this. They can differ only near a tie.
+  constexpr double kWithoutFraction = 0x1.8p52;
+  const double rounded = (x + kWithoutFraction) - kWithoutFraction;
+  if (abs(x) < 0x1p40 && abs(rounded - x) < 0.4999) [[likely]]
+    return rounded;
+#endif
+  return floor(x + 0.5);
+}
+
 // Horner's rule. The constant term comes first.
 template <std::size_t N>
 constexpr double polynomial(double x, const std::array<double, N>& terms) {
   double sum = terms[N - 1];
-  for (std::size_t i = N - 1; i-- > 0;) sum = sum * x + terms[i];
+  ORRERY_UNROLL
+  for (std::size_t i = 2; i <= N; ++i) sum = sum * x + terms[N - i];
   return sum;
 }
 

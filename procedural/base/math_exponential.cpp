@@ -4,6 +4,7 @@
 
 #include "procedural/base/exact_arithmetic.h"
 #include "procedural/base/math.h"
+#include "procedural/base/speed_hints.h"
 
 namespace orrery::math {
 namespace {
@@ -22,27 +23,24 @@ double power_of_two(int exponent) {
   return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + kExponentBias) << kFractionBits);
 }
 
-// A positive, finite number as mantissa * 2^exponent, with the mantissa in [1, 2).
 struct Parts {
   double mantissa;
   int exponent;
 };
 
-Parts parts_of(double x) {
+// A positive, finite number as mantissa * 2^exponent, with the mantissa from half of `limit` to just below it. The
+// limit is above 1 and at most 2.
+inline Parts parts_below(double limit, double x) {
   constexpr int kLift = 54;  // Doublings enough to make any denormal normal.
   const bool denormal = x < std::numeric_limits<double>::min();
-  const auto bits = std::bit_cast<std::uint64_t>(denormal ? x * power_of_two(kLift) : x);
-  return {
-      std::bit_cast<double>((bits & ((1ULL << kFractionBits) - 1)) | (std::uint64_t{kExponentBias} << kFractionBits)),
-      static_cast<int>(bits >> kFractionBits) - kExponentBias - (denormal ? kLift : 0)};
+  const auto bits = std::bit_cast<std::int64_t>(denormal ? x * power_of_two(kLift) : x);
+  const std::int64_t exponent = (bits - std::bit_cast<std::int64_t>(limit / 2)) >> kFractionBits;
+  return {std::bit_cast<double>(bits - (exponent << kFractionBits)),
+          static_cast<int>(exponent) - (denormal ? kLift : 0)};
 }
 
-// The mantissa moved into [0.71, 1.42), where the series for the logarithm converges fastest.
-Parts parts_around_one(double x) {
-  constexpr double kAboveSqrt2 = 1.42;
-  const Parts parts = parts_of(x);
-  return parts.mantissa < kAboveSqrt2 ? parts : Parts{parts.mantissa / 2, parts.exponent + 1};
-}
+// The series for the logarithm converges fastest for a mantissa around 1.
+constexpr double kAboveSqrt2 = 1.42;
 
 double exp_of_pair(Pair x) {
   static constexpr auto kTerms = inverse_factorials<12>(2, 1, 1);
@@ -51,7 +49,7 @@ double exp_of_pair(Pair x) {
   constexpr double kUnderflow = -746;
   if (x.high > kOverflow) return kInfinity;
   if (x.high < kUnderflow) return 0;
-  const double doublings = floor(x.high * (1 / kLn2) + 0.5);
+  const double doublings = nearest_whole(x.high * (1 / kLn2));
   const Pair rest = exact_sum(x.high - doublings * kLn2Split.high, x.low - doublings * kLn2Split.low);
   const double r = rest.high;
   const Pair lead = exact_sum(1, r);
@@ -65,7 +63,7 @@ double exp_of_pair(Pair x) {
 Pair log_as_pair(double x) {
   static constexpr auto kTerms = inverse_odds<12>(5, 1);
   constexpr Pair kTwoThirds = {0x1.5555555555555p-1, 0x1.5555555555555p-55};
-  const auto [m, exponent] = parts_around_one(x);
+  const auto [m, exponent] = parts_below(kAboveSqrt2, x);
   const Pair divisor = exact_sum(m, 1);
   const double s = (m - 1) / divisor.high;
   const Pair back = exact_product(s, divisor.high);
@@ -92,14 +90,14 @@ double pow_of_magnitude(double base, double exponent) {
 
 }  // namespace
 
-double exp(double x) { return std::isnan(x) ? kNotANumber : exp_of_pair({x, 0}); }
+ORRERY_INLINE_CALLS double exp(double x) { return std::isnan(x) ? kNotANumber : exp_of_pair({x, 0}); }
 
-double log(double x) {
+ORRERY_INLINE_CALLS double log(double x) {
   static constexpr auto kTerms = inverse_odds<11>(3, 1);
   if (std::isnan(x) || x < 0) return kNotANumber;
   if (x == 0) return -kInfinity;
   if (x == kInfinity) return x;
-  const auto [m, exponent] = parts_around_one(x);
+  const auto [m, exponent] = parts_below(kAboveSqrt2, x);
   const double f = m - 1;
   const double s = f / (2 + f);
   // 2 s = f - s f, which leaves the exact f as the leading term.
@@ -109,7 +107,7 @@ double log(double x) {
 
 double log10(double x) { return math::log(x) / kLn10; }
 
-double pow(double base, double exponent) {
+ORRERY_INLINE_CALLS double pow(double base, double exponent) {
   if (exponent == 0 || base == 1) return 1;
   if (std::isnan(base) || std::isnan(exponent)) return kNotANumber;
   const bool whole = floor(exponent) == exponent;
@@ -119,9 +117,9 @@ double pow(double base, double exponent) {
   return std::signbit(base) && odd ? -magnitude : magnitude;
 }
 
-double cbrt(double x) {
+ORRERY_INLINE_CALLS double cbrt(double x) {
   if (x == 0 || !isfinite(x)) return x;
-  const Parts parts = parts_of(abs(x));
+  const Parts parts = parts_below(2, abs(x));
   constexpr int kOffset = 1024;  // Makes the dividend positive, so that the division rounds down.
   const int third = (parts.exponent + 3 * kOffset) / 3 - kOffset;
   const double m = parts.mantissa * power_of_two(parts.exponent - 3 * third);  // In [1, 8).

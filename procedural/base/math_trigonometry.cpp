@@ -5,6 +5,7 @@
 
 #include "procedural/base/exact_arithmetic.h"
 #include "procedural/base/math.h"
+#include "procedural/base/speed_hints.h"
 
 namespace orrery::math {
 namespace {
@@ -19,7 +20,7 @@ struct Reduced {
 
 // Cody and Waite: pi/2 in pieces of 33 bits, so that each times a count below 2^20 is exact.
 Reduced reduce_moderate(double x) {
-  const double turns = floor(x * (2 / kPi) + 0.5);
+  const double turns = nearest_whole(x * (2 / kPi));
   const Pair second = exact_sum(x - turns * 0x1.921fb544p+0, -turns * 0x1.0b4611a6p-34);
   const Pair third = exact_sum(second.high, -turns * 0x1.3198a2ep-69);
   const double low = (second.low + third.low) - turns * 0x1.b839a252049c1p-104;
@@ -36,7 +37,7 @@ constexpr std::array<std::uint32_t, 42> kTwoOverPi = {
 
 // Payne and Hanek: of 2/pi, only a window of digits decides x * 2/pi modulo 4. The product is made in integers, as
 // 2 bits before the point and 190 after it.
-Reduced reduce_huge(double x) {
+[[gnu::noinline]] Reduced reduce_huge(double x) {
   constexpr std::size_t kWords = 6;
   const auto bits = std::bit_cast<std::uint64_t>(x);
   const std::uint64_t mantissa = (bits & ((1ULL << 52) - 1)) | (1ULL << 52);
@@ -85,11 +86,6 @@ double cos_near_zero(Pair x) {
   return lead.high + (lead.low + (z * z * polynomial(z, kTerms) - x.high * x.low));
 }
 
-double sin_of(std::uint32_t quarter_turns, Pair rest) {
-  const double value = (quarter_turns & 1) != 0 ? cos_near_zero(rest) : sin_near_zero(rest);
-  return (quarter_turns & 2) != 0 ? -value : value;
-}
-
 // atan(k/8).
 constexpr std::array<Pair, 9> kAtanOfEighths = {{{0, 0},
                                                  {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
@@ -118,32 +114,26 @@ Pair difference(Pair a, Pair b) {
 
 }  // namespace
 
-double sin(double radians) {
-  if (!isfinite(radians)) return std::numeric_limits<double>::quiet_NaN();
+// It works out both series and picks by index, since a branch on the quarter would be mispredicted half the time.
+ORRERY_INLINE_CALLS SinCos sin_cos(double radians) {
+  if (!isfinite(radians)) return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
   const Reduced angle = reduce(abs(radians));
-  const double value = sin_of(angle.quarter_turns, angle.rest);
-  return std::signbit(radians) ? -value : value;
+  const double sine = sin_near_zero(angle.rest);
+  const double cosine = cos_near_zero(angle.rest);
+  const std::array<double, 4> by_quarter = {sine, cosine, -sine, -cosine};
+  const std::uint32_t reversal = std::signbit(radians) ? 2 : 0;
+  return {by_quarter[(angle.quarter_turns + reversal) % 4], by_quarter[(angle.quarter_turns + 1) % 4]};
 }
 
-double cos(double radians) {
-  if (!isfinite(radians)) return std::numeric_limits<double>::quiet_NaN();
-  const Reduced angle = reduce(abs(radians));
-  return sin_of(angle.quarter_turns + 1, angle.rest);
-}
-
-SinCos sin_cos(double radians) {
-  if (!isfinite(radians)) return {sin(radians), cos(radians)};
-  const Reduced angle = reduce(abs(radians));
-  const double sine = sin_of(angle.quarter_turns, angle.rest);
-  return {std::signbit(radians) ? -sine : sine, sin_of(angle.quarter_turns + 1, angle.rest)};
-}
+double sin(double radians) { return sin_cos(radians).sin; }
+double cos(double radians) { return sin_cos(radians).cos; }
 
 double tan(double radians) {
   const SinCos both = sin_cos(radians);
   return both.sin / both.cos;
 }
 
-double atan2(double y, double x) {
+ORRERY_INLINE_CALLS double atan2(double y, double x) {
   if (std::isnan(x) || std::isnan(y)) return std::numeric_limits<double>::quiet_NaN();
   const double rise = abs(y);
   const double run = abs(x);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -12,34 +13,41 @@ namespace orrery {
 
 class RecordText {
  public:
-  explicit RecordText(std::size_t expected_bytes) : text_(expected_bytes, '\0') {}
+  explicit RecordText(std::size_t expected_bytes) { grow(expected_bytes); }
 
-  // Text that is JSON already. Inlined, a literal's copy is a few moves; left to choose, GCC gives up in a large unit.
-  [[gnu::always_inline]] RecordText& put(std::string_view json) {
-    std::memcpy(room(json.size()), json.data(), json.size());
-    size_ += json.size();
+  // Text that is JSON already.
+  RecordText& put(std::string_view json) {
+    char* const at = room(json.size());
+    std::memcpy(at, json.data(), json.size());
+    end_ = at + json.size();
     return *this;
   }
   RecordText& number(double value);
+  // As `number`, and faster below 100.
+  RecordText& count(int value);
   RecordText& string(std::string_view text);
+  // A string that is known to need no escape.
+  RecordText& word(std::string_view text);
   RecordText& vector(Vec3 v);
   RecordText& quaternion(Quat q);
   // Ends an array or an object whose every item has a comma after it.
-  RecordText& close(std::string_view bracket);
+  RecordText& close(std::string_view bracket) {
+    if (end_ != text_.get() && end_[-1] == ',') --end_;
+    return put(bracket);
+  }
 
   std::string take();
 
  private:
-  [[gnu::always_inline]] char* room(std::size_t bytes) {
-    if (text_.size() - size_ < bytes) grow(bytes);
-    return text_.data() + size_;
+  char* room(std::size_t bytes) {
+    if (static_cast<std::size_t>(limit_ - end_) < bytes) grow(bytes);
+    return end_;
   }
-  void grow(std::size_t bytes);
-  bool put_short_decimal(double value);
+  [[gnu::noinline]] void grow(std::size_t bytes);
 
-  std::string text_;
-  std::size_t size_ = 0;
-  std::string scratch_;
+  std::unique_ptr<char[]> text_;
+  char* end_ = nullptr;
+  char* limit_ = nullptr;
 };
 
 }  // namespace orrery

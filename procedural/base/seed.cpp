@@ -3,44 +3,35 @@
 #include <array>
 #include <bit>
 
+#include "procedural/base/seed_children.h"
 #include "procedural/base/sha256.h"
+#include "procedural/base/speed_hints.h"
 #include "procedural/base/text.h"
 
 namespace orrery {
 namespace {
 
-constexpr std::uint32_t kGoldenRatio = 0x9e3779b9;
-
 constexpr std::uint32_t murmur_step(std::uint32_t hash, std::uint32_t block) {
   return std::rotl(hash ^ (std::rotl(block * 0xcc9e2d51U, 15) * 0x1b873593U), 13) * 5 + 0xe6546b64U;
 }
 
-// xoshiro never leaves the all-zero state.
-Seed nonzero(Seed seed) { return (seed.a | seed.b | seed.c | seed.d) == 0 ? Seed{1, 2, 3, 4} : seed; }
-
 }  // namespace
 
 Seed Seed::root(std::string_view text) {
-  std::array<std::uint32_t, 4> lanes = {kGoldenRatio, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
+  std::array<std::uint32_t, 4> lanes = {kSeedGoldenRatio, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
   std::uint32_t units = 0;
   for_each_utf16_unit(text, [&](std::uint32_t unit) {
     for (std::uint32_t& lane : lanes) lane = murmur_step(lane, unit);
     ++units;
   });
   for (std::uint32_t& lane : lanes) lane = avalanche(lane ^ units);
-  return nonzero({lanes[0], lanes[1], lanes[2], lanes[3]});
+  return nonzero_seed({lanes[0], lanes[1], lanes[2], lanes[3]});
 }
 
-Seed Seed::child(std::string_view label) const {
-  Seed s = {a ^ kGoldenRatio, b, c, d};
-  std::uint32_t n = 0;
-  for_each_utf16_unit(label, [&](std::uint32_t unit) {
-    s.a = avalanche(s.a ^ avalanche(unit ^ (++n * 0x01000193U)));
-    s.b += s.a * 0x85ebca6bU;
-    s.c = avalanche(s.c ^ s.b);
-    s.d += s.c * 0xc2b2ae35U;
-  });
-  return nonzero({avalanche(s.a ^ s.d), avalanche(s.b ^ s.a), avalanche(s.c ^ s.b), avalanche(s.d ^ s.c)});
+ORRERY_INLINE_CALLS Seed Seed::child(std::string_view label) const {
+  ChildSeeder seeder(*this);
+  for_each_utf16_unit(label, [&](std::uint32_t unit) { seeder.add(unit); });
+  return seeder.child();
 }
 
 std::string Seed::hex() const {

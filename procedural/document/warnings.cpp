@@ -34,7 +34,7 @@ Problem problem_with_air(const Body& body) {
 Problem problem_with_life(const System& system, const Body& body, const Body& planet) {
   if (body.life == 0) return std::nullopt;
   if (body.air.pressure_pa == 0) return "has plants in a vacuum; give it 'air', or set 'life' to 0";
-  const double light_w_m2 = daylight_w_m2(system, planet.orbit.a_m);
+  const double light_w_m2 = daylight_w_m2(daylight_at_one_au_w_m2(system), planet.orbit.a_m);
   if (light_w_m2 >= kLeastDaylightForPlantsWM2) return std::nullopt;
   return "has plants on " + rough(light_w_m2, "W/m2") + " of daylight, and they need " +
          rough(kLeastDaylightForPlantsWM2, "W/m2") + "; bring it nearer to its star, or set 'life' to 0";

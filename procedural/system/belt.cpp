@@ -1,9 +1,7 @@
 // A belt fills room that the planets have left, so it moves none of them.
-#include <algorithm>
-
-#include "procedural/base/merge_sort.h"
 #include "procedural/base/random.h"
 #include "procedural/base/rounding.h"
+#include "procedural/base/speed_hints.h"
 #include "procedural/system/body_plan.h"
 
 namespace orrery {
@@ -28,6 +26,12 @@ constexpr BeltRange kHeaviestSmallBodyKg = {5e19, 1e22};  // From a large astero
 constexpr BeltRange kAcrossBeltShare = {0.1, 0.9};     // Where a body's orbit lies, from the inner edge to the outer.
 constexpr BeltRange kEccentricityShare = {0.1, 0.95};  // Of the most that keeps that orbit inside the belt.
 
+struct Rubble {
+  double mass_kg;
+  double a_m;
+  double e;
+};
+
 struct Gap {
   double inner_m;
   double outer_m;
@@ -48,25 +52,31 @@ Gap find_gap(const System& system, const Zone& zone, const std::vector<BodyPlan>
 
 }  // namespace
 
-std::vector<BodyPlan> plan_belt(const System& system, const Zone& zone, const std::vector<BodyPlan>& planets,
-                                Seed system_seed) {
+ORRERY_INLINE_CALLS std::vector<BodyPlan> plan_belt(const System& system, const Zone& zone,
+                                                    const std::vector<BodyPlan>& planets, Seed system_seed) {
   Stream stream(system_seed.child("belt"));
   const double wanted_m = stream.log_uniform(kBeltInSnowLines.low, kBeltInSnowLines.high) * zone.snow_line_m;
   const Gap gap = find_gap(system, zone, planets, wanted_m);
   const double inner_m = math::max(math::min(wanted_m, gap.outer_m / kWidestBeltRatio), gap.inner_m);
   const double outer_m = math::min(inner_m * kWidestBeltRatio, gap.outer_m);
   const double heaviest_kg = stream.log_uniform(kHeaviestSmallBodyKg.low, kHeaviestSmallBodyKg.high);
+  const double mass_e_folds = math::log(heaviest_kg / kLightestSmallBodyKg);
 
-  std::vector<BodyPlan> plans(static_cast<std::size_t>(stream.between(kFewestSmallBodies, kMostSmallBodies)));
-  for (BodyPlan& plan : plans) {
-    plan.kind = BodyKind::small_body;
-    plan.mass_kg = significant(stream.log_uniform(kLightestSmallBodyKg, heaviest_kg));
-    plan.a_m = significant(math::lerp(inner_m, outer_m, stream.uniform(kAcrossBeltShare.low, kAcrossBeltShare.high)));
-    const double room = math::min(1 - inner_m / plan.a_m, outer_m / plan.a_m - 1);
-    plan.e = to_places(stream.uniform(kEccentricityShare.low, kEccentricityShare.high) * room, 5);
-    plan.inclination_spread_deg = kBeltInclinationSpreadDeg;
+  std::vector<Rubble> pieces(static_cast<std::size_t>(stream.between(kFewestSmallBodies, kMostSmallBodies)));
+  for (Rubble& piece : pieces) {
+    piece.mass_kg = significant(kLightestSmallBodyKg * math::exp(stream.unit() * mass_e_folds));
+    piece.a_m = significant(math::lerp(inner_m, outer_m, stream.uniform(kAcrossBeltShare.low, kAcrossBeltShare.high)));
+    const double room = math::min(1 - inner_m / piece.a_m, outer_m / piece.a_m - 1);
+    piece.e = to_places(stream.uniform(kEccentricityShare.low, kEccentricityShare.high) * room, 5);
   }
-  merge_sort(plans.begin(), plans.end(), [](const BodyPlan& a, const BodyPlan& b) { return a.a_m < b.a_m; });
+  // Each goes straight to its place, which takes no branch and moves no plan. Of two at one distance, the first drawn
+  // comes first.
+  std::vector<BodyPlan> plans(pieces.size());
+  for (const Rubble& piece : pieces) {
+    std::size_t place = 0;
+    for (const Rubble& other : pieces) place += &other < &piece ? other.a_m <= piece.a_m : other.a_m < piece.a_m;
+    plans[place] = {BodyKind::small_body, piece.mass_kg, piece.a_m, piece.e, kBeltInclinationSpreadDeg};
+  }
   return plans;
 }
 

@@ -61,25 +61,24 @@ void derive_facts(Body& body) {
 Quat locked_orientation(const Orbit& orbit) { return orbit_axes(orbit) * turn_about_y(orbit.mean_anomaly_deg + 180); }
 
 GroundFacts ground_facts_of(const Body& body) {
-  GroundFacts facts;
-  facts.mass_kg = body.mass_kg;
-  facts.radii_m = body.radii_m;
-  facts.temperature_k = body.temperature_k;
-  facts.pressure_pa = body.air.pressure_pa;
-  facts.tidal_heat_w_m2 = body.tidal_heat_w_m2;
-  facts.age_yr = body.age_yr;
-  facts.crust_ice_share = body.crust_ice_share;
-  facts.life = body.life;
-  // A moon's own orbit says little of its seasons, so it keeps the usual tilt.
-  facts.day_s = body.spin.period_s;
-  if (body.kind != BodyKind::moon) facts.tilt_deg = body.spin.tilt_deg;
-  facts.faces_star = body.spin.locked && body.kind != BodyKind::moon;
-  facts.liquid = body.liquid;
-  facts.sea_share = body.sea_share;
-  if (body.wet()) facts.sea_level_m = body.sea_level_m;
-  facts.traits = body.traits;
-  facts.design = body.design;
-  return facts;
+  const bool is_moon = body.kind == BodyKind::moon;
+  return {.mass_kg = body.mass_kg,
+          .radii_m = body.radii_m,
+          .temperature_k = body.temperature_k,
+          .pressure_pa = body.air.pressure_pa,
+          .tidal_heat_w_m2 = body.tidal_heat_w_m2,
+          .age_yr = body.age_yr,
+          .crust_ice_share = body.crust_ice_share,
+          .life = body.life,
+          .day_s = body.spin.period_s,
+          // A moon's own orbit says little of its seasons, so it keeps the usual tilt.
+          .tilt_deg = is_moon ? GroundFacts().tilt_deg : body.spin.tilt_deg,
+          .faces_star = body.spin.locked && !is_moon,
+          .liquid = body.liquid,
+          .sea_share = body.sea_share,
+          .sea_level_m = body.wet() ? std::optional(body.sea_level_m) : std::nullopt,
+          .traits = body.traits,
+          .design = body.design};
 }
 
 }  // namespace orrery

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "procedural/base/random.h"
 #include "procedural/system/hierarchy.h"
 
 namespace orrery {
@@ -27,6 +28,11 @@ struct BodyPlan {
   std::optional<double> period_s = {};
   std::optional<Measured> measured = {};
 };
+
+// For draws whose values would go unused. They are still taken, so that no later value moves.
+inline void skip_draws(Stream& stream, int draws) {
+  while (draws-- > 0) stream.next();
+}
 
 // The share of an eccentricity that tides leave to a planet at this distance.
 double share_left_by_tides(double a_m);

@@ -126,10 +126,11 @@ void draw_rings(Body& body, const Surroundings& surroundings, Seed seed) {
   const double cold = math::lerp(kWarmRingShare, 1,
                                  math::smoothstep(kRingsWarmSnowLines, kRingsColdSnowLines, surroundings.snow_lines));
   const bool ringed = stream.chance(cold * (body.solid() ? kSolidRingChance : kGiantRingChance));
+  if (!ringed || body.spin.locked) return;
   const double inner_m = stream.uniform(kNearestRingRadii, kFarthestRingStartRadii) * body.radii_m.x;
   const double outer_m = stream.uniform(kLeastRingRocheShare, 1) * roche_limit_m(body.mass_kg, kRingDensityKgM3);
   const double opacity = stream.uniform(kLeastRingOpacity, kMostRingOpacity);
-  if (ringed && !body.spin.locked && outer_m > kLeastRingRatio * inner_m)
+  if (outer_m > kLeastRingRatio * inner_m)
     body.rings = Rings{significant(inner_m, 4), significant(outer_m, 4), to_places(opacity, 2)};
 }
 

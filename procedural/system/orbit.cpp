@@ -61,7 +61,8 @@ Quat turn_about_x(double angle_deg) { return rotation_about({1, 0, 0}, angle_deg
 Quat turn_about_y(double angle_deg) { return rotation_about({0, 1, 0}, angle_deg * math::kRadiansPerDegree); }
 
 double record_angle_deg(double angle_deg) {
-  const double rounded = to_places(angle_deg - 360 * math::floor(angle_deg / 360), kAnglePlaces);
+  if (angle_deg < 0 || angle_deg >= 360) angle_deg -= 360 * math::floor(angle_deg / 360);
+  const double rounded = to_places(angle_deg, kAnglePlaces);
   return rounded < 360 ? rounded : 0;
 }
 

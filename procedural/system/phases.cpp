@@ -72,13 +72,17 @@ Phase phase_of_sea(const Body& body) {
   return body.air.pressure_pa > vapor_pressure_pa_of(substance, kelvins) ? Phase::liquid : Phase::gas;
 }
 
-double daylight_w_m2(const System& system, double distance_m) {
+double daylight_at_one_au_w_m2(const System& system) {
   double suns = 0;
   for (std::size_t i = 0; i < system.stars.size(); ++i) {
     if ((system.hosts >> i & 1) != 0)
       suns += math::exp(0.4 * math::kLn10 * (kSunAbsoluteMag - system.stars[i].absolute_mag));
   }
-  return kSunlightAtEarthWM2 * suns / math::square(distance_m / kAuM);
+  return kSunlightAtEarthWM2 * suns;
+}
+
+double daylight_w_m2(double at_one_au_w_m2, double distance_m) {
+  return at_one_au_w_m2 / math::square(distance_m / kAuM);
 }
 
 }  // namespace orrery

@@ -22,7 +22,8 @@ enum class Phase : std::uint8_t { solid, liquid, gas };
 // What the body's liquid would be at its mean temperature and under its air. It must have one.
 Phase phase_of_sea(const Body& body);
 
-// The host stars' visible light at a distance, as the power of the sunlight that looks as bright. Earth has 1,361.
-double daylight_w_m2(const System& system, double distance_m);
+// The host stars' visible light, as the power of the sunlight that looks as bright. Earth has 1,361.
+double daylight_at_one_au_w_m2(const System& system);
+double daylight_w_m2(double at_one_au_w_m2, double distance_m);
 
 }  // namespace orrery

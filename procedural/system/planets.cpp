@@ -2,6 +2,7 @@
 // and others 2018), and giants or ice worlds beyond it.
 #include "procedural/base/random.h"
 #include "procedural/base/rounding.h"
+#include "procedural/base/speed_hints.h"
 #include "procedural/base/units.h"
 #include "procedural/system/body_plan.h"
 
@@ -119,10 +120,13 @@ Architecture draw_architecture(const System& system, const Zone& zone, Seed seed
 }
 
 double draw_mass_kg(Stream& stream, const Architecture& architecture, bool in_chain, bool giant) {
-  const double alike = architecture.chain_mass_kg * math::exp(stream.gaussian(0, kSiblingMassSpread));
-  const double jovian = stream.log_uniform(kLightestGiantJupiters, kHeaviestGiantJupiters) * kJupiterMassKg;
-  const double outer = stream.log_uniform(kLightestOuterEarths, kHeaviestOuterEarths) * kEarthMassKg;
-  return giant ? jovian : in_chain ? alike : outer;
+  // Each kind of planet has its own among the four draws.
+  Stream own = stream;
+  skip_draws(stream, 4);
+  if (in_chain && !giant) return architecture.chain_mass_kg * math::exp(own.gaussian(0, kSiblingMassSpread));
+  skip_draws(own, giant ? 2 : 3);
+  return giant ? own.log_uniform(kLightestGiantJupiters, kHeaviestGiantJupiters) * kJupiterMassKg
+               : own.log_uniform(kLightestOuterEarths, kHeaviestOuterEarths) * kEarthMassKg;
 }
 
 // How much farther out a planet lies than the one before it.
@@ -156,13 +160,14 @@ double share_left_by_tides(double a_m) {
                     math::smoothstep(kTidesStrongInsideAu * kAuM, kTidesSpentOutsideAu * kAuM, a_m));
 }
 
-std::vector<BodyPlan> plan_planets(const System& system, const Zone& zone, Seed system_seed) {
+ORRERY_INLINE_CALLS std::vector<BodyPlan> plan_planets(const System& system, const Zone& zone, Seed system_seed) {
   const Seed seed = system_seed.child("planets");
   const Architecture architecture = draw_architecture(system, zone, seed);
   const double host_kg = system.mass_kg(system.hosts);
   const int outer_planets =
       architecture.outer_planets < architecture.giants ? architecture.giants : architecture.outer_planets;
   std::vector<BodyPlan> plans;
+  plans.reserve(kMaxPlanets);
   int beyond = 0;
   while (plans.size() < kMaxPlanets) {
     Stream stream(seed.child(std::to_string(plans.size())));
@@ -175,12 +180,16 @@ std::vector<BodyPlan> plan_planets(const System& system, const Zone& zone, Seed 
     BodyPlan plan;
     plan.mass_kg = math::min(draw_mass_kg(stream, architecture, in_chain, giant), kHeaviestPlanetShare * host_kg);
     plan.mass_kg = significant(plan.mass_kg);
-    // A third of giants have migrated inside the snow line.
-    const double line_m =
-        stream.log_uniform(giant ? kNearestGiantSnowLines : 1, kFarthestFirstOuterSnowLines) * zone.snow_line_m;
+    double line_m = 0;
+    if (in_chain) {
+      skip_draws(stream, 1);
+    } else {
+      // A third of giants have migrated inside the snow line.
+      line_m = stream.log_uniform(giant ? kNearestGiantSnowLines : 1, kFarthestFirstOuterSnowLines) * zone.snow_line_m;
+    }
     plan.a_m = plans.empty() ? architecture.first_m
                              : plans.back().a_m * draw_axis_ratio(stream, plans.back().mass_kg + plan.mass_kg, host_kg);
-    plan.a_m = significant(in_chain ? plan.a_m : math::max(plan.a_m, line_m));
+    plan.a_m = significant(math::max(plan.a_m, line_m));
     if (plan.a_m > kPlanetsShareOfZone * zone.outer_m) break;
     plan.inclination_spread_deg = 1.3;  // Over 85% lie within 3 degrees of the plane (Fang and Margot 2012).
     plans.push_back(plan);

@@ -34,6 +34,8 @@ double locking_time_yr(const Body& body, double central_mass_kg, double period_s
          (3 * kGravitation * math::square(central_mass_kg)) / kYearS;
 }
 
+constexpr int kFreeOrientationDraws = 5;
+
 // Giant impacts leave most planets leaning a little, and some on their sides or upside down. Small bodies point
 // anywhere.
 Quat draw_free_orientation(Stream& stream, const Body& body) {
@@ -70,12 +72,12 @@ void draw_spin(Body& body, const Surroundings& surroundings, Seed seed) {
   const double free_s =
       math::max(usual_s * math::exp(stream.gaussian(0, body.solid() ? kSolidDaySpread : kGiantDaySpread)),
                 kSlowestBreakUpMargin * grazing_period_s);
-  const Quat free_orientation = draw_free_orientation(stream, body);
 
   Spin& spin = body.spin;
   spin.locked = math::floor(locking_time_yr(body, surroundings.central_mass_kg, free_s)) < math::floor(body.age_yr);
   spin.period_s = spin.locked ? body.orbit.period_s : significant(free_s);
-  spin.orientation = spin.locked ? locked_orientation(body.orbit) : free_orientation;
+  if (spin.locked) skip_draws(stream, kFreeOrientationDraws);
+  spin.orientation = spin.locked ? locked_orientation(body.orbit) : draw_free_orientation(stream, body);
   body.radii_m = draw_shape(stream, body, grazing_period_s);
 }
 

@@ -2,6 +2,7 @@
 
 #include "procedural/base/record_text.h"
 #include "procedural/base/rounding.h"
+#include "procedural/base/speed_hints.h"
 #include "procedural/galaxy/galaxy.h"
 #include "procedural/star/photometry.h"
 #include "procedural/terrain/design/design.h"
@@ -11,21 +12,22 @@ namespace orrery {
 namespace {
 
 constexpr std::size_t kUsualBodyBytes = 1000;
+constexpr SurfaceTraits kNoTraits = {};
 
-std::string_view boolean(bool flag) { return flag ? "true" : "false"; }
+void write_flag(RecordText& out, bool flag) { flag ? out.put("true") : out.put("false"); }
 
 void write_star_set(RecordText& out, StarSet set) {
   out.put("[");
   for (int i = 0; i < static_cast<int>(kMaxStars); ++i) {
-    if ((set >> i & 1) != 0) out.number(i).put(",");
+    if ((set >> i & 1) != 0) out.count(i).put(",");
   }
   out.close("]");
 }
 
-// An address has nothing in it to escape.
-void write_address(RecordText& out, std::string_view system_address, BodyId id) {
+// Of the body or, with a lesser depth, of what it goes round. An address has nothing in it to escape.
+void write_address(RecordText& out, std::string_view system_address, const BodyId& id, std::size_t depth) {
   out.put("\"").put(system_address);
-  for (std::size_t i = 0; i < id.depth; ++i) out.put(i == 0 ? "/b:" : ".").number(id.indices[i]);
+  for (std::size_t i = 0; i < depth; ++i) (i == 0 ? out.put("/b:") : out.put(".")).count(id.indices[i]);
   out.put("\"");
 }
 
@@ -51,7 +53,7 @@ void write_air(RecordText& out, const Air& air) {
     return;
   }
   out.put(R"(,"air":{"density_kg_m3":)").number(air.density_kg_m3);
-  out.put(R"(,"gas":)").string(name_of(air.gas));
+  out.put(R"(,"gas":)").word(name_of(air.gas));
   out.put(R"(,"pressure_pa":)").number(air.pressure_pa);
   out.put(R"(,"scale_height_m":)").number(air.scale_height_m).put("}");
 }
@@ -67,7 +69,7 @@ void write_rings(RecordText& out, const std::optional<Rings>& rings) {
 }
 
 void write_spin(RecordText& out, const Spin& spin) {
-  out.put(R"(,"spin":{"locked":)").put(boolean(spin.locked));
+  write_flag(out.put(R"(,"spin":{"locked":)"), spin.locked);
   out.put(R"(,"orientation":)").quaternion(spin.orientation);
   out.put(R"(,"period_s":)").number(spin.period_s);
   out.put(R"(,"tilt_deg":)").number(spin.tilt_deg).put("}");
@@ -77,7 +79,7 @@ void write_prop_levels(RecordText& out, const Body& body) {
   out.put(R"(,"prop_levels":{)");
   if (body.solid()) {
     for (const PropLevel& prop : prop_levels(ground_facts_of(body)))
-      out.string(prop.kind).put(":").number(prop.level).put(",");
+      out.word(prop.kind).put(":").count(prop.level).put(",");
   }
   out.close("}");
 }
@@ -89,7 +91,7 @@ void write_mass(RecordText& out, double mass_kg, const std::optional<Measured>& 
   if (!measured) return;
   out.put(R"(,"measured":[)");
   for (std::size_t fact = 0; fact < kFactKeys.size(); ++fact) {
-    if (measured->has(static_cast<Fact>(fact))) out.string(kFactKeys[fact]).put(",");
+    if (measured->has(static_cast<Fact>(fact))) out.word(kFactKeys[fact]).put(",");
   }
   out.close("]");
 }
@@ -140,8 +142,9 @@ void write_stations(RecordText& out, const System& system, const Body& body) {
   out.close("]");
 }
 
-void write_body(RecordText& out, const System& system, std::string_view system_address, const Body& body) {
-  write_address(out.put(R"({"address":)"), system_address, body.id);
+ORRERY_INLINE_CALLS void write_body(RecordText& out, const System& system, std::string_view system_address,
+                                    const Body& body) {
+  write_address(out.put(R"({"address":)"), system_address, body.id, body.id.depth);
   out.put(R"(,"age_yr":)").number(body.age_yr);
   write_air(out, body.air);
   out.put(R"(,"albedo":)").number(body.albedo);
@@ -150,14 +153,14 @@ void write_body(RecordText& out, const System& system, std::string_view system_a
   out.put(R"(,"gravity_m_s2":)").number(gravity_m_s2(body));
   if (body.design && body.design->ground_seed) out.put(R"(,"ground_seed":)").string(*body.design->ground_seed);
   if (body.id.depth == 1) write_star_set(out.put(R"(,"host_stars":)"), system.hosts);
-  out.put(R"(,"kind":)").string(name_of(body.kind));
+  out.put(R"(,"kind":)").word(name_of(body.kind));
   out.put(R"(,"life":)").number(body.life);
-  body.wet() ? out.put(R"(,"liquid":)").string(liquid_name(body.liquid)) : out.put(R"(,"liquid":null)");
-  out.put(R"(,"makeup":)").string(name_of(body.makeup));
+  body.wet() ? out.put(R"(,"liquid":)").word(liquid_name(body.liquid)) : out.put(R"(,"liquid":null)");
+  out.put(R"(,"makeup":)").word(name_of(body.makeup));
   write_mass(out, body.mass_kg, body.measured);
   out.put(R"(,"name":)").string(body.name);
   write_orbit(out, body.orbit);
-  write_address(out.put(R"(,"parent":)"), system_address, body.id.parent());
+  write_address(out.put(R"(,"parent":)"), system_address, body.id, body.id.depth - 1U);
   write_places(out, system, body);
   write_prop_levels(out, body);
   out.put(R"(,"radii_m":)").vector(body.radii_m);
@@ -165,11 +168,11 @@ void write_body(RecordText& out, const System& system, std::string_view system_a
   write_rings(out, body.rings);
   body.wet() ? out.put(R"(,"sea_level_m":)").number(body.sea_level_m) : out.put(R"(,"sea_level_m":null)");
   out.put(R"(,"sea_share":)").number(body.sea_share);
-  out.put(R"(,"solid":)").put(boolean(body.solid()));
+  write_flag(out.put(R"(,"solid":)"), body.solid());
   out.put(R"(,"sphere_of_influence_m":)").number(body.sphere_of_influence_m);
   write_spin(out, body.spin);
   write_stations(out, system, body);
-  if (body.traits != SurfaceTraits()) out.put(R"(,"surface":)").put(to_json(body.traits).canonical());
+  if (body.traits != kNoTraits) out.put(R"(,"surface":)").put(to_json(body.traits).canonical());
   out.put(R"(,"temperature_k":)").number(body.temperature_k);
   out.put(R"(,"tidal_heat_w_m2":)").number(body.tidal_heat_w_m2).put("}");
 }
@@ -184,7 +187,7 @@ void write_pair(RecordText& out, const StarPair& pair) {
 void write_star(RecordText& out, const Star& star) {
   out.put(R"({"absolute_mag":)").number(star.absolute_mag);
   out.put(R"(,"color_index":)").number(to_places(color_index_of(star.temperature_k), 3));
-  out.put(R"(,"kind":)").string(name_of(star.kind));
+  out.put(R"(,"kind":)").word(name_of(star.kind));
   out.put(R"(,"luminosity_w":)").number(star.luminosity_w);
   write_mass(out, star.mass_kg, star.measured);
   out.put(R"(,"name":)").string(star.name);
@@ -198,7 +201,7 @@ void write_star(RecordText& out, const Star& star) {
 std::string system_record(const System& system) {
   const std::string address = to_string(Address::of_system(system.id));
   RecordText out((system.bodies.size() + 2) * kUsualBodyBytes);
-  out.put(R"({"address":)").string(address);
+  out.put(R"({"address":)").word(address);
   out.put(R"(,"age_yr":)").number(system.age_yr);
   out.put(R"(,"bodies":[)");
   for (const Body& body : system.bodies) {
@@ -211,7 +214,7 @@ std::string system_record(const System& system) {
   out.put(R"(,"metallicity":)").number(system.metallicity);
   out.put(R"(,"name":)").string(system.name);
   out.put(R"(,"orientation":)").quaternion(system.orientation);
-  out.put(R"(,"population":)").string(facts_of(system.population).name);
+  out.put(R"(,"population":)").word(facts_of(system.population).name);
   out.put(R"(,"position_ly":)").vector(system.position_ly);
   out.put(R"(,"star_pairs":[)");
   for (const StarPair& pair : system.pairs) write_pair(out, pair);

@@ -60,15 +60,12 @@ TEST(Universe, EveryRecordIsCanonicalJsonAndABodysIsPartOfItsSystems) {
   }
 }
 
-TEST(Universe, RecordTextWritesEveryNumberAsTheJsonWriterDoes) {
-  EXPECT_TRUE(rc::check([](double any, std::int32_t whole) {
-    const int digits = *rc::gen::inRange(0, 16);
-    const double scaled = whole * math::pow(10, *rc::gen::inRange(-18, 24));
-    for (const double number : {any, scaled, to_places(scaled, digits), significant(scaled, 1 + digits % 9)})
-      RC_ASSERT(RecordText(0).number(number).take() == number_text(number));
+TEST(Universe, RecordTextWritesEveryValueAsTheJsonWriterDoes) {
+  EXPECT_TRUE(rc::check([](double number, const std::string& text) {
+    const int count = *rc::gen::inRange(-3, 120);
+    RC_ASSERT(RecordText(0).number(number).string(text).count(count).word("ice").take() ==
+              number_text(number) + JsonWriter().value(text).take() + std::to_string(count) + "\"ice\"");
   }));
-  for (const double number : {-0.0, 1e-6, 9.99e-7, 999.999999999999, 1e9 - 1e-6, 0x1p53, 0.1 + 0.2})
-    EXPECT_EQ(RecordText(0).number(number).take(), number_text(number));
   EXPECT_EQ(number_text(significant(1.98841234e30)), "1.98841e+30");
   EXPECT_EQ(number_text(significant(-0.000999999987, 3)), "-0.001");
 }

@@ -4,9 +4,11 @@
 #include <rapidcheck.h>
 
 #include <bit>
+#include <charconv>
 
 #include "procedural/base/json_writer.h"
 #include "procedural/base/random.h"
+#include "procedural/base/rounding.h"
 #include "procedural/base/text.h"
 #include "tests/shared_data.h"
 
@@ -93,6 +95,62 @@ TEST(CanonicalJson, PrintsAndReadsTenThousandPublishedNumbers) {
 TEST(CanonicalJson, SwitchesToExponentsWhereJavaScriptDoes) {
   EXPECT_EQ(Json(Json::Array{1e21, 1e20, 1e-6, 1e-7, -0.0, -1.5, 5e-324}).canonical(),
             "[1e+21,100000000000000000000,0.000001,1e-7,0,-1.5,5e-324]");
+}
+
+// Of any length and size, and often at or beside a power of ten or a tie.
+double draw_decimal(Stream& stream) {
+  const std::array<std::string, 4> kinds = {
+      "99999999999999999", "10000000000000001", "12345650000000000",
+      std::to_string(stream.next()) + std::to_string(1'000'000'000U + stream.next() / 2)};
+  const std::string& digits = kinds[stream.below(4)];
+  const std::string kept = digits.substr(0, 1 + stream.below(17));
+  const double size = std::stod("0." + kept + "e" + std::to_string(stream.between(-14, 34)));
+  const double beside = std::bit_cast<double>(std::bit_cast<std::int64_t>(size) + stream.between(-1, 1));
+  return stream.chance(0.2) ? -beside : beside;
+}
+
+// Without sign, point, exponent, or zeros at either end.
+std::string digits_of(std::string number) {
+  number.erase(std::min(number.find('e'), number.size()));
+  std::erase_if(number, [](char c) { return c == '.' || c == '-'; });
+  number.erase(0, number.find_first_not_of('0'));
+  return number.erase(number.find_last_not_of('0') + 1);
+}
+
+TEST(CanonicalJson, PrintsTheStandardLibrarysShortestDigitsInJavaScriptsLayout) {
+  Stream stream(Seed::root("shortest"));
+  for (int i = 0; i < 40000; ++i) {
+    const double number = draw_decimal(stream);
+    const std::string text = number_text(number);
+    std::array<char, 32> shortest{};
+    std::to_chars(shortest.data(), &shortest.back(), number, std::chars_format::scientific);
+    ASSERT_EQ(std::stod(text), number) << text;
+    ASSERT_EQ(digits_of(text), digits_of(shortest.data())) << text;
+    ASSERT_EQ(text.find('e') == std::string::npos, std::abs(number) >= 1e-6 && std::abs(number) < 1e21) << text;
+    const std::string front = text.substr(number < 0 ? 1 : 0, text.find('e') - (number < 0 ? 1 : 0));
+    ASSERT_TRUE(front[0] != '.' && (front[0] != '0' || front[1] == '.')) << text;
+    ASSERT_TRUE(front.find('.') == std::string::npos || (front.back() != '0' && front.back() != '.')) << text;
+  }
+}
+
+TEST(Rounding, KeepsTheDigitsThatTheStandardLibraryDoesAndTakesATieUpward) {
+  Stream stream(Seed::root("significant"));
+  for (int i = 0; i < 40000; ++i) {
+    const double number = draw_decimal(stream);
+    const int digits = stream.between(1, 8);
+    const auto rounded = [&](double nudge) {
+      std::array<char, 32> text{};
+      std::snprintf(text.data(), text.size(), "%.*e", digits - 1, number * nudge);
+      return std::stod(text.data());
+    };
+    // The two differ only at a tie.
+    ASSERT_THAT(significant(number, digits), testing::AnyOf(rounded(1 - 1e-14), rounded(1 + 1e-14))) << number;
+  }
+  EXPECT_EQ(significant(1234565), 1234570);
+  EXPECT_EQ(significant(-1234565), -1234560);
+  EXPECT_EQ(to_places(2.5, 0), 3);
+  EXPECT_EQ(to_places(-0.125, 2), -0.12);
+  EXPECT_FALSE(std::signbit(significant(-0.0)) || std::signbit(to_places(-0.001, 2)));
 }
 
 TEST(CanonicalJson, SortsKeysByUtf16AndKeepsTheLastOfTwo) {

@@ -204,7 +204,7 @@ TEST(Physics, VapourPressuresMatchKnownPoints) {
   EXPECT_NEAR(vapor_pressure_pa(Gas::nitrogen, 37), 1.15, 0.2);              // Pluto.
   EXPECT_NEAR(vapor_pressure_pa(Gas::steam, 293.15), 2339, 150);
   EXPECT_EQ(vapor_pressure_pa(Gas::nitrogen, 288), INFINITY);
-  EXPECT_NEAR(daylight_w_m2(*value_of(plain_universe().system(at("s:SOL"))), kAuM), 1361, 10);
+  EXPECT_NEAR(daylight_at_one_au_w_m2(*value_of(plain_universe().system(at("s:SOL")))), 1361, 10);
 }
 
 }  // namespace
