@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import shutil
 import struct
 import subprocess
@@ -152,6 +153,13 @@ class Addon(unittest.TestCase):
 
     def test_a_room(self):
         self.run_script("room_test.gd", url=self.serve())
+
+    def test_a_refused_token(self):
+        key = self.data / "key"
+        key.write_text(secrets.token_hex(32))
+        server = Server("--workers", 1, "--jwt-key", key)
+        self.addCleanup(server.kill)
+        self.run_script("token_test.gd", url=server.url, token=run("token", "--jwt-key", key, "--subject", "ada").strip())
 
     def test_a_walk_with_no_server(self):
         self.run_script("walk_test.gd", "local")

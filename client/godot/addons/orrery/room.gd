@@ -161,13 +161,12 @@ func _poll() -> void:
 		_retry("%s has fallen silent" % _url)
 
 
-## Godot drops the messages that come in the same frame as the close, so the error may be known only from its reason.
 func _on_closed(socket: WebSocketPeer) -> void:
-	var error := RegEx.create_from_string("^([a-z_]+): (.*)").search(socket.get_close_reason())
-	if error == null or error.get_string(1) in RETRIED_CODES:
+	var error := Sockets.closing_error(socket)
+	if error.is_empty() or error["code"] in RETRIED_CODES:
 		_retry(Sockets.why_closed(socket, _url, _is_open))
 	else:
-		_fail(error.get_string(1), error.get_string(2))
+		_fail(str(error["code"]), str(error["message"]))
 
 
 func _on_message(message: Dictionary) -> void:

@@ -57,6 +57,9 @@ func _read() -> void:
 		var message := _socket.get_packet()
 		_stream.ask(&"socket_received", [message, not _socket.was_string_packet()], false)
 	if state == WebSocketPeer.STATE_CLOSED:
+		var error := Sockets.closing_error(_socket)
+		if not error.is_empty():
+			_stream.ask(&"socket_received", [JSON.stringify(error).to_utf8_buffer(), false], false)
 		_close(Sockets.why_closed(_socket, _url, _is_open))
 
 

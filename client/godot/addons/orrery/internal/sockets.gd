@@ -30,6 +30,13 @@ static func open(url: String, path: String) -> WebSocketPeer:
 	return socket
 
 
+## The server's last [code]error[/code] message, rebuilt from its close's reason, or an empty one. Godot drops the
+## messages that come in the same frame as the close.
+static func closing_error(socket: WebSocketPeer) -> Dictionary:
+	var found := RegEx.create_from_string("^([a-z_]+): (.*)").search(socket.get_close_reason())
+	return {} if found == null else {"type": "error", "code": found.get_string(1), "message": found.get_string(2)}
+
+
 static func why_closed(socket: WebSocketPeer, url: String, was_open: bool) -> String:
 	if not was_open:
 		return "could not connect to " + url
