@@ -60,10 +60,10 @@ function(orrery_unit target name)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-  # In scalar code that it has vectorised, Clang 14 can move a load past a store to the same place, and so change a
-  # random draw. These turn both vectorisers off; a later -O flag would undo -fno-slp-vectorize and -fno-vectorize.
-  add_compile_options("SHELL:-mllvm -slp-threshold=1000000" "SHELL:-mllvm -force-vector-width=1")
-  add_link_options(-Wl,-mllvm,-slp-threshold=1000000,-mllvm,-force-vector-width=1,--lto-O2)
+  # Where it has paired scalar operations in a vector, Clang 14 can move a load past a store to the same place, and so
+  # change a random draw. This turns that pass off; a later -O flag would undo -fno-slp-vectorize.
+  add_compile_options("SHELL:-mllvm -slp-threshold=1000000")
+  add_link_options(-Wl,-mllvm,-slp-threshold=1000000,--lto-O2)
   # A module is linked whole, has one thread, never exits, and asks no object for its type.
   add_compile_options(-fno-pic -fno-threadsafe-statics -fno-c++-static-destructors -fno-rtti)
   # Given another level, Clang passes what it links through any wasm-opt on the PATH, and some of those refuse SIMD.

@@ -72,7 +72,7 @@ function(orrery_compile_kernel name highway_target tile_samples)
 endfunction()
 
 # A smaller tile skips more landforms, and a larger one pays less often to find out which. It changes no byte.
-set(ORRERY_TILE_SAMPLES 304 CACHE STRING "How many samples the terrain kernel works on at once: a multiple of 16")
+set(ORRERY_TILE_SAMPLES 544 CACHE STRING "How many samples the terrain kernel works on at once: a multiple of 16")
 mark_as_advanced(ORRERY_TILE_SAMPLES)
 
 function(orrery_kernel name highway_target)
@@ -104,4 +104,6 @@ elseif(ORRERY_ON_AARCH64)
   target_compile_options(orrery_kernel_neon PRIVATE -march=armv8-a+crypto)
 elseif(ORRERY_ON_WASM_SIMD)
   orrery_kernel(wasm HWY_WASM)
+  # Every client downloads it, and runs it only to compare the two.
+  target_compile_options(orrery_kernel_scalar PRIVATE $<$<CONFIG:Release>:-Os>)
 endif()

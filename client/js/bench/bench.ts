@@ -51,7 +51,8 @@ wasmMs(landing('g:milky-way/s:SOL/b:1').slice(0, 300)); // Lets the engine optim
 for (const [name, index] of Object.entries(BODIES)) {
   const addresses = landing(`g:milky-way/s:SOL/b:${index}`);
   const native = (nativeMs(addresses) - nativeMs(addresses.slice(0, 1))) / (addresses.length - 1);
-  const wasm = wasmMs(addresses) / addresses.length;
+  wasmMs(addresses.slice(0, 1)); // Neither side counts the body's sketch.
+  const wasm = wasmMs(addresses.slice(1)) / (addresses.length - 1);
   console.log(
     `${name}: ${wasm.toFixed(2)} ms a patch, against ${native.toFixed(2)} with SSE4: ${(wasm / native).toFixed(2)}×`,
   );

@@ -88,8 +88,7 @@ inline constexpr auto kPerDirectionUnit = static_cast<float>(1 / kDirectionScale
 // `turns` may lie up to 128 from zero.
 inline constexpr std::uint32_t kQuarterTurn = 1U << 30;
 inline constexpr float kCoarseUnitsPerTurn = 0x1p24F;
-KERNEL_INLINE U angle_of_coarse(F units) { return shift_left<8>(to_int(units)); }
-KERNEL_INLINE U angle_of(F turns) { return angle_of_coarse(turns * kCoarseUnitsPerTurn); }
+KERNEL_INLINE U angle_of(F turns) { return shift_left<8>(to_int(turns * kCoarseUnitsPerTurn)); }
 
 // Two parabolas, within 6% of a sine.
 inline constexpr float kWaveScale = 0x1p-60F;

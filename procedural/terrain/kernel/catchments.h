@@ -148,7 +148,6 @@ KERNEL_INLINE void read_divides(const Drainage& drainage, const PerCorner& weigh
   for (std::size_t corner = 0; corner < 3; ++corner) here.corner_crests_m[corner].set(i, crests_m.values[corner]);
   here.crest_m.set(i, crests_m.weighted(weights));
   here.relief_m.set(i, numbers(offsetof(Divide, relief_m)).weighted(weights));
-  here.rain_mm_yr.set(i, positive(numbers(offsetof(Divide, rain_mm_yr)).weighted(weights)));
 
   const PerCorner ground = numbers(offsetof(Divide, ground));
   const PerCorner slopes = numbers(offsetof(Divide, slopes));
@@ -159,19 +158,23 @@ KERNEL_INLINE void read_divides(const Drainage& drainage, const PerCorner& weigh
     return positive(bytes.weighted(weights)) * (1.0F / 255);
   };
   here.land.set(i, smoothstep(saturate(share.template operator()<0>(ground) * kFullLand)));
-  here.sheet.set(i, share.template operator()<1>(ground));
-  here.glacial.set(i, share.template operator()<2>(ground));
   here.plateau.set(i, share.template operator()<3>(ground));
   here.wall_slope.set(i, square(share.template operator()<0>(slopes)));
-  here.parched.set(i, share.template operator()<1>(slopes));
-  here.cliffs.set(i, share.template operator()<2>(slopes));
 
-  // A volcano stands on one vertex alone.
   const float side = drainage.patterns.side;
   const Mask at_top = weights.values[0] > 0.5F;
   const Mask at_right = weights.values[2] > 0.5F;
   const F across = here.x[i] - select(at_top, splat(side / 2), select_or_zero(at_right, splat(side)));
   const F up = here.y[i] - select_or_zero(at_top, splat(side * kTriangleHeight));
+  here.from_vertex.set(i, sqrt(square(across) + square(up)));
+  if (!drainage.flowing) return;
+
+  here.rain_mm_yr.set(i, positive(numbers(offsetof(Divide, rain_mm_yr)).weighted(weights)));
+  here.sheet.set(i, share.template operator()<1>(ground));
+  here.glacial.set(i, share.template operator()<2>(ground));
+  here.parched.set(i, share.template operator()<1>(slopes));
+  here.cliffs.set(i, share.template operator()<2>(slopes));
+  // A volcano stands on one vertex alone.
   const auto nearest = [&](std::size_t offset) {
     return select(at_top, divides[0].number(offset),
                   select(at_right, divides[2].number(offset), divides[1].number(offset)));
@@ -179,7 +182,6 @@ KERNEL_INLINE void read_divides(const Drainage& drainage, const PerCorner& weigh
   constexpr std::size_t kSummit = offsetof(Divide, summit);
   here.cone_radius.set(i, share_at<3>(as_bits(nearest(offsetof(Divide, slopes)))) * kWidestCone);
   here.summit.set(i, {nearest(kSummit), nearest(kSummit + 4), nearest(kSummit + 8)});
-  here.from_vertex.set(i, sqrt(square(across) + square(up)));
 }
 
 KERNEL_FUNCTION void find_catchments(const Drainage& drainage, Rays& rays, Tile& tile) {

@@ -46,6 +46,21 @@ struct ChannelSum {
   F2 flow_m_s;
 };
 
+KERNEL_INLINE ChannelSum no_channels() {
+  const F zero = splat(0.0F);
+  return {splat(kOutOfReachM), splat(-kOutOfReachM), splat(-kOutOfReachM), zero, zero, {zero, zero}};
+}
+
+KERNEL_INLINE void keep_channels(const ChannelSum& channels, Catchments& here, std::size_t i) {
+  here.bed_m.set(i, channels.bed_m);
+  here.bank_m.set(i, channels.bank_m);
+  here.stream_m.set(i, channels.surface_m);
+  here.by_stream.set(i, channels.nearness);
+  here.pond.set(i, channels.pond);
+  here.flow_across_m_s.set(i, channels.flow_m_s.x);
+  here.flow_up_m_s.set(i, channels.flow_m_s.y);
+}
+
 // Bends come about every eleven widths (Leopold and Wolman, 1960), and ride on longer swings. They die away at the
 // nodes, so that streams meet there, and on steep ground.
 KERNEL_INLINE void add_channel(const Drainage& drainage, const SegmentPlace& place, const Channel& channel,

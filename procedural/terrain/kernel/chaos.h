@@ -5,6 +5,7 @@
 // leaves a piece whole. So rafts are angular, of very unlike sizes, and fit together. Lengths are in cells.
 #pragma once
 
+#include "procedural/terrain/kernel/corners.h"
 #include "procedural/terrain/kernel/cracks.h"
 
 KERNEL_BEGIN_TARGET();
@@ -12,20 +13,38 @@ namespace orrery::KERNEL_NAMESPACE {
 
 // Each corner of the lattice claims the ground that is nearest to it.
 struct Claims {
-  F best;
-  F next;
-  U winner;
-  F3 from_winner;
+  struct Part {
+    F best;
+    F next;
+    U winner;
+    F3 from_winner;
 
-  KERNEL_INLINE void add_corner(const F3& offset, U hash) {
-    const F claim = falloff_at(offset);
-    const Mask wins = claim > best;
-    winner = select(wins, hash, winner);
-    from_winner = {select(wins, offset.x, from_winner.x), select(wins, offset.y, from_winner.y),
-                   select(wins, offset.z, from_winner.z)};
-    next = max(next, min(claim, best));
-    best = max(best, claim);
+    KERNEL_INLINE Part plus(const Part& other) const {
+      const Mask wins = other.best > best;
+      const F3& from = other.from_winner;
+      return {max(best, other.best),
+              max(next, min(other.best, best)),
+              select(wins, other.winner, winner),
+              {select(wins, from.x, from_winner.x), select(wins, from.y, from_winner.y),
+               select(wins, from.z, from_winner.z)}};
+    }
+  };
+
+  Tile& tile;
+
+  KERNEL_INLINE Part of_corner(const F3& offset, U hash, std::size_t) const {
+    return {falloff_at(offset), splat(0.0F), hash, offset};
   }
+  KERNEL_INLINE Part kept(std::size_t i) const {
+    return {tile.size[i], tile.distance[i], tile.hash[i], tile.offset[i]};
+  }
+  KERNEL_INLINE void keep(std::size_t i, const Part& claims) const {
+    tile.size.set(i, claims.best);
+    tile.distance.set(i, claims.next);
+    tile.hash.set(i, claims.winner);
+    tile.offset.set(i, claims.from_winner);
+  }
+  KERNEL_INLINE Part finished(const Part& claims) const { return claims; }
 };
 
 // Finds the piece that each sample is in. Leaves its hash in `tile.hash`, the offset from about its middle in
@@ -39,16 +58,14 @@ KERNEL_NOINLINE void find_pieces(const Lattice& lattice, int splits, const Activ
   constexpr float kWholeChance = 0.13F;
   constexpr float kLeastNormal2 = 0x1p52F;  // In squared hashes. It keeps a fracture's normal finite.
   constexpr std::uint32_t kOtherHalf = 0x632be5ab;
-  LatticeView view;
-  view_lattice(tile, lattice, view);
+  const Claims claims = {tile};
+  sum_corners(lattice, active, claims, tile);
   for (const std::size_t i : active) {
-    Claims claims = {splat(0.0F), splat(0.0F), splat_bits(0U), splat(Float3{})};
-    add_corners(view, i, claims);
-    tile.hash.set(i, hash_of(claims.winner));
-    tile.offset.set(i, claims.from_winner);
+    const Claims::Part claim = claims.kept(i);
+    tile.hash.set(i, hash_of(claim.winner));
     tile.size.set(i, splat(kFirstRadius));
-    tile.distance.set(i, (claims.best - claims.next) * kEdgePerLead);
-    tile.across.set(i, vector_from(claims.winner));
+    tile.distance.set(i, (claim.best - claim.next) * kEdgePerLead);
+    tile.across.set(i, vector_from(claim.winner));
   }
   for (int split = 0; split < splits; ++split) {
     // A piece that is left whole keeps its hash, and so is left whole again.

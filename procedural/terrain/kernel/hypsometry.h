@@ -10,13 +10,16 @@ namespace orrery::KERNEL_NAMESPACE {
 // Leaves the field in `continent`, and its gradient for one radian in `slope`.
 KERNEL_FUNCTION void find_continents(const Sketch& sketch, Tile& tile) {
   const Hypsometry& shape = sketch.hypsometry;
+  float weights_per_rad[kContinentOctaves];
+  for (std::size_t k = 0; k < kContinentOctaves; ++k)
+    weights_per_rad[k] = shape.octave_weights[k] / sketch.octaves[k].cell_rad;
   for (std::size_t i = 0; i < tile.count; i += kLanes) {
     F continent = splat(0.0F);
     F3 gradient = splat(shape.dichotomy);
     // The small terms first, so that they are not each rounded against the large ones.
     for (std::size_t k = kContinentOctaves; k-- > 0;) {
       continent = continent + tile.octaves[k].value[i] * shape.octave_weights[k];
-      gradient = gradient + tile.octaves[k].gradient[i] * (shape.octave_weights[k] / sketch.octaves[k].cell_rad);
+      gradient = gradient + tile.octaves[k].gradient[i] * weights_per_rad[k];
     }
     tile.continent.set(
         i, continent + (dot(tile.up[i], shape.dichotomy) - square(tile.up.y[i]) * shape.polar_dip - shape.coast));

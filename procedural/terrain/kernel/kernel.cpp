@@ -82,12 +82,9 @@ void run_patch(const Sketch& sketch, const KernelJob& job, Workspace& space) {
     pad(count, kMiddlesOfTiles<kTileSamples>[first / kTileSamples], space);
     evaluate(sketch, space.rays, space.tile, stages);
     space.tile.first_of_job = false;
-    // Most jobs want the patch alone, and get a loop with no test for the other parts.
-    if (parts.water == nullptr && parts.biome == nullptr) {
-      for (std::size_t i = 0; i < count; ++i) write_to_patch(tile, i, kWalk[first + i], {.patch = parts.patch});
-    } else {
-      for (std::size_t i = 0; i < count; ++i) write_to_patch(tile, i, kWalk[first + i], parts);
-    }
+    if (parts.patch != nullptr) write_walk(tile, first, count, *parts.patch);
+    for (std::size_t i = 0; i < count && tile.with_layers; ++i)
+      write_to_patch(tile, i, kWalk[first + i], {.water = parts.water, .biome = parts.biome});
   }
 }
 

@@ -42,6 +42,9 @@ using Mask = hn::Mask<FloatTag>;
 
 inline constexpr std::size_t kLanes = hn::MaxLanes(FloatTag());
 
+// Where a loop needs more registers than there are, a browser's compiler spills half of what it computes.
+inline constexpr bool kLongLoopsAreFast = !HWY_ARCH_WASM;
+
 KERNEL_INLINE F splat(float x) { return hn::Set(FloatTag(), x); }
 KERNEL_INLINE U splat_bits(std::uint32_t x) { return hn::Set(BitsTag(), x); }
 
@@ -55,7 +58,20 @@ KERNEL_INLINE Mask operator&(Mask a, Mask b) { return hn::And(a, b); }
 KERNEL_INLINE Mask operator|(Mask a, Mask b) { return hn::Or(a, b); }
 KERNEL_INLINE Mask operator!(Mask a) { return hn::Not(a); }
 // Whether no lane is set. It only ever chooses a shortcut, so a port may ask a wider group of samples than one vector.
+#if HWY_TARGET == HWY_WASM
+// Highway 1.0 takes a mask apart to read it.
+KERNEL_INLINE std::uint32_t lane_bits(Mask mask) { return wasm_i32x4_bitmask(reinterpret_cast<v128_t>(mask.raw)); }
+KERNEL_INLINE bool none(Mask mask) { return lane_bits(mask) == 0; }
+KERNEL_INLINE std::size_t count_of(Mask mask) { return hwy::PopCount(lane_bits(mask)); }
+#else
+KERNEL_INLINE std::uint32_t lane_bits(Mask mask) {
+  std::uint8_t bits[8] = {};
+  hn::StoreMaskBits(FloatTag(), mask, bits);
+  return bits[0] | std::uint32_t{bits[1]} << 8;
+}
 KERNEL_INLINE bool none(Mask mask) { return hn::AllFalse(FloatTag(), mask); }
+KERNEL_INLINE std::size_t count_of(Mask mask) { return hn::CountTrue(FloatTag(), mask); }
+#endif
 
 KERNEL_INLINE F select(Mask mask, F yes, F no) {
   return hn::IfThenElse(mask, yes, no);  // hidden-input-ok: these are floats.
@@ -67,8 +83,8 @@ KERNEL_INLINE U select(Mask mask, U yes, U no) {
 }
 KERNEL_INLINE F select_or_zero(Mask mask, F value) { return hn::IfThenElseZero(mask, value); }
 
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
-// On x86 these instructions are exactly the comparison and selection below.
+#if (HWY_ARCH_X86 || HWY_ARCH_WASM) && HWY_TARGET != HWY_SCALAR
+// There these instructions are the comparison and selection below.
 KERNEL_INLINE F min(F a, F b) { return hn::Min(a, b); }  // hidden-input-ok: see above.
 KERNEL_INLINE F max(F a, F b) { return hn::Max(a, b); }  // hidden-input-ok: see above.
 #else
@@ -102,6 +118,10 @@ KERNEL_INLINE U shift_right(U bits) {
 
 // These three read or give the bits as a signed number.
 KERNEL_INLINE U shift_right_signed(U bits, int count) {
+#if HWY_ARCH_WASM
+  // Clang 14 would spread the count over a vector ahead of the loop, and then shift one lane at a time.
+  if (!__builtin_constant_p(count)) asm volatile("" : "+r"(count));
+#endif
   return hn::BitCast(BitsTag(), hn::ShiftRightSame(hn::BitCast(IntTag(), bits), count));
 }
 KERNEL_INLINE F to_float(U bits) { return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), bits)); }
@@ -113,8 +133,16 @@ KERNEL_INLINE U to_int(F x) {
 
 KERNEL_INLINE F as_float(U bits) { return hn::BitCast(FloatTag(), bits); }
 KERNEL_INLINE U as_bits(F x) { return hn::BitCast(BitsTag(), x); }
-KERNEL_INLINE Mask differs(U a, U b) { return hn::Not(hn::RebindMask(FloatTag(), hn::Eq(a, b))); }
+KERNEL_INLINE Mask is(U a, U b) { return hn::RebindMask(FloatTag(), hn::Eq(a, b)); }
 KERNEL_INLINE std::uint32_t first_lane(U bits) { return hn::GetLane(bits); }
+
+// For reading one lane at a time.
+KERNEL_INLINE void spill(U bits, std::uint32_t (&lanes)[kLanes]) {
+  store(bits, lanes);
+#if HWY_ARCH_X86
+  asm("" : "+m"(lanes));  // Or GCC would take each from the register, in three vector instructions.
+#endif
+}
 
 // Reads four words at each lane's place, which is in bytes from `table`, and gives one vector for each word.
 #if HWY_TARGET == HWY_SCALAR
@@ -138,7 +166,7 @@ KERNEL_INLINE void load_four_words(const std::byte* table, U places, U* words) {
   const BitsTag tag;
   const hn::Repartition<std::uint64_t, BitsTag> pairs;
   alignas(sizeof(U)) std::uint32_t each[kLanes];
-  store(places, each);
+  spill(places, each);
   const U rows[] = {load_blocks(tag, table, each), load_blocks(tag, table, each + 1), load_blocks(tag, table, each + 2),
                     load_blocks(tag, table, each + 3)};
   const auto early_low = hn::BitCast(pairs, hn::InterleaveLower(tag, rows[0], rows[1]));
@@ -155,13 +183,12 @@ KERNEL_INLINE void load_four_words(const std::byte* table, U places, U* words) {
 // Has the cache fetch each lane's place, which is in bytes from `table`. A port may do nothing.
 KERNEL_INLINE void prefetch(const void* table, U places) {
   alignas(sizeof(U)) std::uint32_t each[kLanes];
-  store(places, each);
+  spill(places, each);
   for (const std::uint32_t place : each) __builtin_prefetch(static_cast<const std::byte*>(table) + place);
 }
 
 // A Packing moves the lanes that a mask chooses to consecutive floats, and back, where the other lanes become 0. Each
 // move reads or writes a whole vector, at any address.
-KERNEL_INLINE std::size_t count_of(Mask mask) { return hn::CountTrue(FloatTag(), mask); }
 #if HWY_TARGET == HWY_SCALAR
 using Packing = Mask;
 KERNEL_INLINE Packing packing_of(Mask chosen) { return chosen; }
@@ -177,44 +204,54 @@ KERNEL_INLINE F unpack(Packing packing, const float* from) {
   return F{_mm512_maskz_expand_ps(packing.raw, hn::LoadU(FloatTag(), from).raw)};
 }
 #else
-// For each mask's bits, the lane that each lane comes from. Highway 1.0 has no Expand.
+// For each mask's bits, where each part of a vector comes from. Highway 1.0 has no Expand. Only AVX2 can move whole
+// lanes, and the others move bytes.
+inline constexpr std::size_t kPartsPerLane = kLanes == 4 ? sizeof(float) : 1;
+using Order = std::array<std::uint8_t, kLanes * kPartsPerLane>;
 struct LaneOrders {
-  std::uint8_t packed[kLanes];
-  std::uint8_t unpacked[kLanes];
+  Order packed;
+  Order unpacked;
 };
 inline constexpr auto kLaneOrders = [] {
   std::array<LaneOrders, 1U << kLanes> orders{};
   for (std::size_t bits = 0; bits < orders.size(); ++bits) {
-    for (std::uint8_t lane = 0, place = 0; lane < kLanes; ++lane) {
-      if ((bits >> lane & 1) == 0) continue;
-      orders[bits].packed[place] = lane;
-      orders[bits].unpacked[lane] = place++;
+    for (std::uint8_t part = 0, place = 0; part < sizeof(Order); ++part) {
+      if ((bits >> part / kPartsPerLane & 1) == 0) continue;
+      orders[bits].packed[place] = part;
+      orders[bits].unpacked[part] = place++;
     }
   }
   return orders;
 }();
 
+#if HWY_TARGET == HWY_AVX2
+KERNEL_INLINE U load_order(const Order& order) {
+  return hn::PromoteTo(BitsTag(), hn::LoadU(hn::Rebind<std::uint8_t, BitsTag>(), order.data()));
+}
+KERNEL_INLINE F reordered(F value, U order) {
+  return hn::TableLookupLanes(value, hn::IndicesFromVec(FloatTag(), order));
+}
+#else
+KERNEL_INLINE U load_order(const Order& order) {
+  return hn::BitCast(BitsTag(), hn::LoadU(hn::Repartition<std::uint8_t, BitsTag>(), order.data()));
+}
+KERNEL_INLINE F reordered(F value, U order) {
+#if HWY_ARCH_WASM
+  return as_float(U{wasm_i8x16_swizzle(as_bits(value).raw, order.raw)});  // Highway 1.0 would move one byte at a time.
+#else
+  return as_float(hn::TableLookupBytes(as_bits(value), order));
+#endif
+}
+#endif
+
 struct Packing {
   Mask chosen;
-  hn::Vec<IntTag> packed;
-  hn::Vec<IntTag> unpacked;
+  U packed;
+  U unpacked;
 };
 KERNEL_INLINE Packing packing_of(Mask chosen) {
-  const hn::Rebind<std::uint8_t, IntTag> bytes;
-  std::uint8_t bits[8] = {};
-  hn::StoreMaskBits(FloatTag(), chosen, bits);
-  const LaneOrders& orders = kLaneOrders[bits[0]];
-  return {chosen, hn::PromoteTo(IntTag(), hn::LoadU(bytes, orders.packed)),
-          hn::PromoteTo(IntTag(), hn::LoadU(bytes, orders.unpacked))};
-}
-KERNEL_INLINE F reordered(F value, hn::Vec<IntTag> lanes) {
-#if HWY_ARCH_WASM
-  // Highway 1.0 would move the bytes one at a time.
-  const U bytes = hn::BitCast(BitsTag(), lanes) * 0x04040404U + splat_bits(0x03020100U);
-  return as_float(U{wasm_i8x16_swizzle(as_bits(value).raw, bytes.raw)});
-#else
-  return hn::TableLookupLanes(value, hn::IndicesFromVec(FloatTag(), lanes));
-#endif
+  const LaneOrders& orders = kLaneOrders[lane_bits(chosen)];
+  return {chosen, load_order(orders.packed), load_order(orders.unpacked)};
 }
 KERNEL_INLINE void pack(const Packing& packing, F value, float* to) {
   hn::StoreU(reordered(value, packing.packed), FloatTag(), to);

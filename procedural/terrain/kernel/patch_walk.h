@@ -12,8 +12,8 @@
 
 namespace orrery {
 
-// Four strips cover a patch, and a tile of 324 samples would be a square in one.
-inline constexpr int kStripWidth = 18;
+// Three strips cover a patch, and a tile of 529 samples would be a square in one.
+inline constexpr int kStripWidth = 23;
 
 struct GridPlace {
   std::uint8_t row;

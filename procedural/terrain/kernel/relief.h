@@ -34,24 +34,46 @@ KERNEL_INLINE F roughness_for(const Scale& scale, const Tile& tile, std::size_t 
 // Valley floors are filled smooth.
 KERNEL_INLINE F unfilled(const Tile& tile, std::size_t i) { return 1.0F + min(tile.valley_shape[i], 0.0F) * 0.55F; }
 
-KERNEL_NOINLINE void add_hills(const Sketch& sketch, std::size_t k, Field& height_m, Tile& tile) {
+// Hills on a slope are lower by this factor.
+KERNEL_INLINE F damping_on(const F3& slope) {
   constexpr float kDamping = 2.2F;
+  return 1.0F + dot(slope, slope) * kDamping;
+}
+
+template <bool kEroded>
+KERNEL_NOINLINE void add_hills(const Sketch& sketch, std::size_t k, Field& height_m, Tile& tile) {
+  constexpr float kSteering = 0.2F;  // Where there are valleys, hills bend their course only a little.
   const Relief::Octave octave = sketch.relief.octaves[k];
+  const NoiseField& noise = tile.octaves[k];
   const float per_cell_m = sketch.per_radius_m / sketch.octaves[k].cell_rad;
-  const bool sloped = k < sketch.relief.first_unsloped_octave;
-  // Where there are valleys, hills bend their course only a little.
-  const float steering = sketch.relief.erosion > 0 ? 0.2F : 1;
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
+  for (const std::size_t i : AllVectors{tile.count}) {
     const F3 slope = tile.slope[i];
-    const F size_m =
-        roughness_for(octave, tile, i) * unfilled(tile, i) * octave.hills_m / (1.0F + dot(slope, slope) * kDamping);
-    height_m.add(i, tile.octaves[k].value[i] * size_m);
-    if (!sloped) continue;
-    const F3 climb = tile.octaves[k].gradient[i] * (size_m * per_cell_m);
-    tile.slope.set(i, slope + climb * steering);
+    const F roughness = kEroded ? roughness_for(octave, tile, i) * unfilled(tile, i) : roughness_for(octave, tile, i);
+    const F size_m = roughness * octave.hills_m / damping_on(slope);
+    const F value = noise.value[i];
+    const F3 climb = noise.gradient[i] * (size_m * per_cell_m);
+    height_m.add(i, value * size_m);
+    tile.slope.set(i, slope + (kEroded ? climb * kSteering : climb));
     if (octave.in_cover > 0) {
       tile.cover_slope.add(i, climb * octave.in_cover);
-      tile.lowness.add(i, tile.octaves[k].value[i] * (-0.15F * octave.in_cover));
+      tile.lowness.add(i, value * (-0.15F * octave.in_cover));
+    }
+  }
+}
+
+// The octaves from `first` up to `end` add nothing to the slope, and have no gullies.
+KERNEL_NOINLINE void add_hummocks(const Sketch& sketch, std::size_t first, std::size_t end, Field& height_m,
+                                  Tile& tile) {
+  for (const std::size_t i : AllVectors{tile.count}) {
+    tile.distance.set(i, damping_on(tile.slope[i]));
+    tile.size.set(i, unfilled(tile, i));
+  }
+  for (std::size_t k = first; k < end; ++k) {
+    const Relief::Octave octave = sketch.relief.octaves[k];
+    assert(octave.gullies.depth_m == 0 && k != sketch.relief.massif_octave);
+    for (const std::size_t i : AllVectors{tile.count}) {
+      const F size_m = roughness_for(octave, tile, i) * tile.size[i] * octave.hills_m / tile.distance[i];
+      height_m.add(i, tile.octaves[k].value[i] * size_m);
     }
   }
 }
@@ -126,13 +148,15 @@ KERNEL_FUNCTION void add_massifs(const Sketch& sketch, Tile& tile) {
 KERNEL_FUNCTION void add_octaves(const Sketch& sketch, std::size_t first, std::size_t end, Field& height_m,
                                  Tile& tile) {
   const Relief& relief = sketch.relief;
+  while (end > first && resolved_share(tile, sketch.octaves[end - 1].cell_rad) == 0) --end;
   const ActiveVectors land(tile, tile.ashore);
-  for (std::size_t k = first; k < end && resolved_share(tile, sketch.octaves[k].cell_rad) > 0; ++k) {
+  for (std::size_t k = first; k < end; ++k) {
+    if (k >= relief.first_unsloped_octave) return add_hummocks(sketch, k, end, height_m, tile);
     if (k == relief.massif_octave && relief.massif_m > 0) add_massifs(sketch, tile);
     Valleys gullies = relief.octaves[k].gullies;
     gullies.depth_m *= resolved_share(tile, gullies.lattice.cell_rad / kValleysPerCell);
     if (gullies.depth_m > 0) add_valleys(sketch, gullies, land, height_m, tile);
-    add_hills(sketch, k, height_m, tile);
+    relief.erosion > 0 ? add_hills<true>(sketch, k, height_m, tile) : add_hills<false>(sketch, k, height_m, tile);
   }
 }
 

@@ -138,9 +138,6 @@ KERNEL_NOINLINE void find_streams(const Sketch& sketch, const Drainage& drainage
       near.square = Candidates::kNoSquare;
     }
     viewed_cell = shared_cell;
-    here.standing_m.set(i, cell.standing_m);
-    here.standing.set(i, cell.standing);
-    here.across.set(i, cell.across);
 
     const F zero = splat(0.0F);
     Valley valley = {zero, zero, zero, zero, {zero, zero}, {zero, zero}};
@@ -150,18 +147,19 @@ KERNEL_NOINLINE void find_streams(const Sketch& sketch, const Drainage& drainage
       const U square = square_in(patterns.grid, cell.pattern, here.x[i], here.y[i]).index;
       const std::uint32_t shared_square = shared(square);
       if (shared_square == Candidates::kNoSquare || shared_square != near.square) {
-        list_candidates(patterns, cell, square, near);
-        if (tile.shortcuts && spread < kWidestCulled) cull_candidates(here.x[i], here.y[i], spread, near);
+        U segments[kMostCandidates];
+        std::uint32_t count = list_segments(patterns, cell.has_pattern, square, segments);
+        const bool scattered = tile.shortcuts && shared_square == Candidates::kNoSquare;
+        if (scattered) count = keep_counting(drainage, here.x[i], here.y[i], count, segments);
+        view_lines(patterns, segments, count, near);
+        if (tile.shortcuts && !scattered && spread < kWidestCulled) cull_candidates(here.x[i], here.y[i], spread, near);
       }
       near.square = shared_square;
       valley = exact_valley(drainage, cell, sketch.relief.pond_grain, near, tile, i);
     } else {
       if (streams) valley = average_valley(drainage, cell, spacing, tile, i);
-      here.bed_m.set(i, splat(kOutOfReachM));
-      here.bank_m.set(i, splat(-kOutOfReachM));
-      here.stream_m.set(i, splat(-kOutOfReachM));
+      keep_channels(no_channels(), here, i);
       here.segment.set(i, splat_bits(0));
-      for (Field* field : {&here.by_stream, &here.pond, &here.flow_across_m_s, &here.flow_up_m_s}) field->set(i, zero);
     }
     valley = toward_outline(drainage, cell, valley, spacing, sketch.relief.hardness_grain, tile, i);
     here.floor_m.set(i, valley.floor_m);
@@ -170,7 +168,11 @@ KERNEL_NOINLINE void find_streams(const Sketch& sketch, const Drainage& drainage
     const F3 across = cell.across;
     const F3 up = cross(tile.up[i], across);
     here.away.set(i, across * (valley.away.x * valley.wall) + up * (valley.away.y * valley.wall));
+    if (!drainage.flowing) continue;
     here.upstream.set(i, across * valley.upstream.x + up * valley.upstream.y);
+    here.standing_m.set(i, cell.standing_m);
+    here.standing.set(i, cell.standing);
+    here.across.set(i, across);
   }
 }
 

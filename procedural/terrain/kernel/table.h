@@ -9,7 +9,7 @@
 KERNEL_BEGIN_TARGET();
 namespace orrery::KERNEL_NAMESPACE {
 
-KERNEL_INLINE bool all_alike(U values) { return none(differs(values, splat_bits(first_lane(values)))); }
+KERNEL_INLINE bool all_alike(U values) { return none(!is(values, splat_bits(first_lane(values)))); }
 
 // The bytes from `kBegin` up to `kEnd` of one row for each lane. Reading them lane by lane is faster than a gather for
 // each word.
@@ -19,11 +19,12 @@ class Rows {
   KERNEL_INLINE Rows(const Row* table, U index) {
     const auto* bytes = reinterpret_cast<const std::byte*>(table) + kBegin;
     const U places = index * static_cast<std::uint32_t>(sizeof(Row));
-    if constexpr (kWords >= 4) {
+    if (all_alike(index)) {
+      const std::byte* row = bytes + first_lane(index) * sizeof(Row);
+      for (std::size_t k = 0; k < kWords; ++k) words_[k] = splat_bits(word_at(row, k));
+    } else if constexpr (kWords >= 4) {
       for (std::size_t k = 0; k + 4 < kWords; k += 4) load_four_words(bytes + k * kWordBytes, places, words_ + k);
       load_four_words(bytes + (kWords - 4) * kWordBytes, places, words_ + kWords - 4);
-    } else if (all_alike(index)) {
-      for (std::size_t k = 0; k < kWords; ++k) words_[k] = splat_bits(word_at(bytes + first_lane(places), k));
     } else {
       alignas(kVectorBytes) std::uint32_t each[kLanes];
       alignas(kVectorBytes) std::uint32_t read[kLanes];
@@ -63,7 +64,7 @@ template <int kIndex>
 KERNEL_INLINE F share_at(U word) {
   return to_float(byte_at<kIndex>(word)) * (1.0F / 255);
 }
-KERNEL_INLINE Mask is(U whole, std::uint32_t value) { return !differs(whole, splat_bits(value)); }
+KERNEL_INLINE Mask is(U whole, std::uint32_t value) { return is(whole, splat_bits(value)); }
 KERNEL_INLINE Mask has_bits(U word, std::uint32_t bits) { return !is(word & bits, 0); }
 
 struct F2 {

@@ -62,6 +62,13 @@ struct NoiseField {
   Field3 gradient;  // For one cell, in the body's axes.
 };
 
+// Each sample's offsets from the corners of its tetrahedron in the present lattice, and their hashes.
+inline constexpr std::size_t kCorners = 4;
+struct CornerFields {
+  std::array<Field3, kCorners> offsets;
+  std::array<BitsField, kCorners> hashes;
+};
+
 // Where samples lie in the present belt, on the unit sphere, and the sums of its folds.
 struct BeltFields {
   Field along;
@@ -217,6 +224,8 @@ struct Tile {
   Field size;
   Field distance;
   BitsField hash;
+  BitsField bend;
+  CornerFields corners;
   BeltFields belt;
   CraterFields crater;
   ChaosFields chaos;
@@ -251,6 +260,22 @@ struct Tile {
     for (std::size_t k = 1; k < N; ++k) sum = sum + grain(first, k, i) * weights[k];
     return sum;
   }
+};
+
+// The indices of all of a tile's vectors, as a range.
+struct AllVectors {
+  struct Index {
+    std::size_t first;
+
+    KERNEL_INLINE std::size_t operator*() const { return first; }
+    KERNEL_INLINE void operator++() { first += kLanes; }
+    KERNEL_INLINE bool operator!=(Index other) const { return first != other.first; }
+  };
+
+  std::size_t samples;
+
+  KERNEL_INLINE Index begin() const { return {0}; }
+  KERNEL_INLINE Index end() const { return {samples}; }
 };
 
 // The vectors of a tile that a landform reaches. Listing them in one loop and working on them in the next costs no

@@ -2,8 +2,7 @@
 // wall, and the channels in it.
 #pragma once
 
-#include "procedural/terrain/kernel/catchments.h"
-#include "procedural/terrain/kernel/channels.h"
+#include "procedural/terrain/kernel/segments.h"
 
 KERNEL_BEGIN_TARGET();
 namespace orrery::KERNEL_NAMESPACE {
@@ -53,56 +52,6 @@ KERNEL_INLINE F trunk_level_m(const CellView& cell, F station) {
          (inflow_m - cell.junction_m) * linearstep(kJunctionStation, 1, up);
 }
 
-// A segment's line. Pairs hold the value at its upper end and then at its lower.
-struct SegmentLine {
-  U segment;
-  F2 start;
-  F2 heading;
-  F length;
-  F per_length;
-  F2 bends;
-  F channel_reach;
-  U shape;
-};
-
-// A segment's line as its table has it.
-struct PackedLine {
-  U segment;
-  U start;
-  U run;
-  U shape;
-};
-
-KERNEL_INLINE PackedLine read_line(const Patterns& patterns, U segment) {
-  const Rows<Segment, 0, offsetof(Segment, largest_shares)> row(patterns.segments.data(), segment);
-  return {segment, row.bits(offsetof(Segment, start)), row.bits(offsetof(Segment, run)),
-          row.bits(offsetof(Segment, bends))};
-}
-
-// This and `view_stream` fill their results in place, since GCC copies so large a value with a slow instruction.
-KERNEL_INLINE void unpack_line(const PackedLine& packed, SegmentLine& KERNEL_RESTRICT line) {
-  const F2 run = signed_pair(packed.run, Segment::kStepX, Segment::kStepY);
-  const auto signed_byte = [](U top) { return to_float(shift_right_signed(top, 24)) * (1 / Segment::kStepsPerBend); };
-  line.segment = packed.segment;
-  line.start = signed_pair(packed.start, Segment::kStepX, Segment::kStepY);
-  line.length = sqrt(square(run.x) + square(run.y));
-  line.per_length = 1.0F / line.length;
-  line.heading = {run.x * line.per_length, run.y * line.per_length};
-  line.bends = {signed_byte(shift_left<24>(packed.shape)), signed_byte(shift_left<16>(packed.shape))};
-  line.channel_reach = share_at<2>(packed.shape) * kFarthestChannel;
-  line.shape = packed.shape;
-}
-
-KERNEL_INLINE SegmentPlace place_against(const SegmentLine& line, F x, F y) {
-  const F down = (x - line.start.x) * line.heading.x + (y - line.start.y) * line.heading.y;
-  const F beside = min(positive(down), line.length);
-  const F t = beside * line.per_length;
-  const F lean = line.bends.x - (line.bends.x + line.bends.y) * t;
-  const F left = (y - line.start.y) * line.heading.x - (x - line.start.x) * line.heading.y - beside * (1.0F - t) * lean;
-  const F past = down - beside;
-  return {t, left, past, sqrt(square(left) + square(past))};
-}
-
 // The share of a segment's fall that is still to come at a place.
 KERNEL_INLINE F fall_left(const SegmentLine& line, const SegmentPlace& place) {
   const F up = 1.0F - place.along;
@@ -136,8 +85,8 @@ KERNEL_INLINE void view_stream(const Drainage& drainage, const CellView& cell, c
   const F2 root_areas = unsigned_pair(row.bits(offsetof(Segment, root_areas)), kPerShare);
   const U traits = row.bits(offsetof(Segment, ponds));
 
-  const F2 trunk_m = {trunk_level_m(cell, stations.x), trunk_level_m(cell, stations.y)};
   F2 above_m = {splat(0.0F), splat(0.0F)};
+  const F2 trunk_m = drainage.flowing ? F2{trunk_level_m(cell, stations.x), trunk_level_m(cell, stations.y)} : above_m;
   stream.rise = above_m;
   for (std::size_t k = 0; k < 3; ++k) {
     const F2 toward = unsigned_pair(rises.bits(k * sizeof(std::uint32_t)), kMostRise * kPerShare);
@@ -208,21 +157,6 @@ KERNEL_NOINLINE void add_water(const Drainage& drainage, const CellView& cell, c
               channels);
 }
 
-// The square of a grid that holds each sample, and how far across it the sample is.
-struct GridSquare {
-  U index;
-  F2 part;
-};
-
-KERNEL_INLINE GridSquare square_in(const PatternGrid& grid, U pattern, F x, F y) {
-  const F across = min(positive((x + grid.margin) * grid.per_spacing), static_cast<float>(grid.columns) - 1.001F);
-  const F up = min(positive((y + grid.margin) * grid.per_spacing), static_cast<float>(grid.rows) - 1.001F);
-  const U column = to_int(across);
-  const U row = to_int(up);
-  return {(pattern * grid.rows + row) * grid.columns + column + grid.first,
-          {across - to_float(column), up - to_float(row)}};
-}
-
 // The segments that may count for a vector of samples. Close up, the next vector can keep them.
 struct Candidates {
   static constexpr std::uint32_t kNoSquare = 0xffffffff;
@@ -234,46 +168,15 @@ struct Candidates {
   StreamView streams[kMostCandidates];
 };
 
-inline constexpr float kNarrowestBlend = 0.012F;
-inline constexpr float kBlendPerDistance = 1.6F;
-KERNEL_INLINE F blend_at(F nearest) { return min(kNarrowestBlend + nearest * kBlendPerDistance, kWidestBlend); }
-
-// Samples that lie far apart would each wait for the cell, then for its list, and then for the list's segments. In
-// short loops, many of those waits overlap.
-KERNEL_FUNCTION void prefetch_candidates(const Drainage& drainage, Tile& tile) {
-  const Patterns& patterns = drainage.patterns;
-  const Catchments& here = tile.catchments;
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const U pattern = byte_at<3>(CellCorners(drainage.cells.data(), here.cell[i]).bits(offsetof(Cell, corners) + 4));
-    const U square = square_in(patterns.grid, pattern, here.x[i], here.y[i]).index;
-    tile.hash.set(i, select(is(pattern, Cell::kNoPattern), splat_bits(0), square));
-    prefetch(patterns.lists.data(), shift_left<2>(tile.hash[i]));
-  }
-  for (std::size_t i = 0; i < tile.count; i += kLanes) {
-    const U list = Rows<std::uint32_t>(patterns.lists.data(), tile.hash[i]).bits(0);
-    prefetch(patterns.candidates.data(), shift_left<1>(shift_right<kListLengthBits>(list)));
-  }
-}
-
-// A lane whose list is shorter gets the segment that is far from everything.
-KERNEL_INLINE void list_candidates(const Patterns& patterns, const CellView& cell, U square, Candidates& near) {
-  const U list = select(cell.has_pattern, Rows<std::uint32_t>(patterns.lists.data(), square).bits(0), splat_bits(0));
-  const F count = to_float(list & (kListStep - 1));
+KERNEL_INLINE void view_lines(const Patterns& patterns, const U* segments, std::uint32_t count, Candidates& near) {
+  near.count = count;
   near.viewed = 0;
-  const U places = shift_left<1>(shift_right<kListLengthBits>(list));
-  U pairs[kCandidatesAtOnce / 2];
   PackedLine packed[kMostCandidates];  // All are read before any is unpacked, so that the waits for them overlap.
-  for (near.count = 0; near.count < kMostCandidates; ++near.count) {
-    const Mask listed = count > static_cast<float>(near.count);
-    if (none(listed)) break;
-    if (near.count % kCandidatesAtOnce == 0)
-      load_four_words(reinterpret_cast<const std::byte*>(&patterns.candidates[near.count]), places, pairs);
-    const U pair = pairs[near.count % kCandidatesAtOnce / 2];
-    const U segment = near.count % 2 == 0 ? pair & 0xffffU : shift_right<16>(pair);
-    packed[near.count] = read_line(patterns, select(listed, segment, splat_bits(0)));
-    prefetch(patterns.rises.data(), packed[near.count].segment * std::uint32_t{2 * sizeof(SegmentRises)});
+  for (std::uint32_t k = 0; k < count; ++k) {
+    packed[k] = read_line(patterns, segments[k]);
+    if (!all_alike(segments[k])) prefetch(patterns.rises.data(), segments[k] * std::uint32_t{2 * sizeof(SegmentRises)});
   }
-  for (std::uint32_t k = 0; k < near.count; ++k) unpack_line(packed[k], near.lines[k]);
+  for (std::uint32_t k = 0; k < count; ++k) unpack_line(packed[k], near.lines[k]);
 }
 
 // Drops the segments that count nowhere within `spread` of these samples.
@@ -328,13 +231,13 @@ KERNEL_INLINE Valley exact_valley(const Drainage& drainage, const CellView& cell
   Valley sum = {zero, zero, zero, zero, {zero, zero}, {zero, zero}};
   F weights = zero;
   F distances = zero;
-  ChannelSum channels = {splat(kOutOfReachM), splat(-kOutOfReachM), splat(-kOutOfReachM), zero, zero, {zero, zero}};
+  ChannelSum channels = no_channels();
   for (std::uint32_t k = 0; k < near.count; ++k) {
     const SegmentPlace& place = places[k];
     const SegmentLine& line = near.lines[k];
-    const F weight = select_or_zero(any, square(positive(1.0F - (place.distance - nearest) * per_blend)));
+    const F weight = select_or_zero(any, square(positive(nearness_of(place.distance, nearest, per_blend))));
     const Mask in_reach = place.distance < line.channel_reach;
-    if (tile.skips((weight > 0.0F) | in_reach)) continue;
+    if (tile.skips(drainage.flowing ? (weight > 0.0F) | in_reach : weight > 0.0F)) continue;
     if ((near.viewed >> k & 1) == 0) view_stream(drainage, cell, line, near.streams[k]);
     near.viewed |= 1U << k;
     const StreamView& stream = near.streams[k];
@@ -358,13 +261,7 @@ KERNEL_INLINE Valley exact_valley(const Drainage& drainage, const CellView& cell
     add_water(drainage, cell, line, stream, place, select_or_zero(by_water, off_cone),
               saturate(0.72F + tile.grain_sum(grain, kRaggedWeights, i)), channels);
   }
-  here.bed_m.set(i, channels.bed_m);
-  here.bank_m.set(i, channels.bank_m);
-  here.stream_m.set(i, channels.surface_m);
-  here.by_stream.set(i, channels.nearness);
-  here.pond.set(i, channels.pond);
-  here.flow_across_m_s.set(i, channels.flow_m_s.x);
-  here.flow_up_m_s.set(i, channels.flow_m_s.y);
+  if (drainage.flowing) keep_channels(channels, here, i);
 
   const F per_weight = 1.0F / max(weights, 1e-9F);
   // The mean distance rounds a crest, and the least keeps it sharp, as it is in mountains.

@@ -44,6 +44,7 @@ struct Mask {
 };
 
 inline constexpr std::size_t kLanes = 1;
+inline constexpr bool kLongLoopsAreFast = true;
 
 KERNEL_INLINE F splat(float x) { return {x}; }
 KERNEL_INLINE U splat_bits(std::uint32_t x) { return {x}; }
@@ -96,7 +97,7 @@ KERNEL_INLINE U to_int(F x) {
 
 KERNEL_INLINE F as_float(U bits) { return {std::bit_cast<float>(bits.lane)}; }
 KERNEL_INLINE U as_bits(F x) { return {std::bit_cast<std::uint32_t>(x.lane)}; }
-KERNEL_INLINE Mask differs(U a, U b) { return {a.lane != b.lane}; }
+KERNEL_INLINE Mask is(U a, U b) { return {a.lane == b.lane}; }
 KERNEL_INLINE std::uint32_t first_lane(U bits) { return bits.lane; }
 
 KERNEL_INLINE void load_four_words(const std::byte* table, U places, U* words) {
