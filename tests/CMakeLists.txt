@@ -142,6 +142,7 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/access/access_test.cpp
   server/access/proxies_test.cpp
   server/core/cache_test.cpp
+  server/core/first_comers_test.cpp
   server/core/flood_damper_test.cpp
   server/core/scheduler_test.cpp
   server/http/page_test.cpp

@@ -43,9 +43,10 @@ class Memo {
 
   // Values are made outside the lock, so two threads may both bring one. They are equal, and the first stays.
   Shared keep(std::string key, Shared value, std::size_t bytes = 0) {
+    std::list<Entry> evicted;  // Freed after the lock is released, since a sketch has megabytes to give back.
     const MutexGuard guard(mutex_);
     if (capacity_ == 0 || bytes > capacity_bytes_ || places_.contains(key)) return value;
-    while (queue_.size() == capacity_ || bytes > capacity_bytes_ - bytes_) pass_oldest();
+    while (queue_.size() == capacity_ || bytes > capacity_bytes_ - bytes_) pass_oldest(evicted);
     queue_.push_back({std::move(key), value, bytes});
     places_.emplace(queue_.back().key, std::prev(queue_.end()));
     bytes_ += bytes;
@@ -82,12 +83,12 @@ class Memo {
     int reprieves = 0;
   };
 
-  void pass_oldest() {
+  void pass_oldest(std::list<Entry>& evicted) {
     Entry& oldest = queue_.front();
     if (oldest.reprieves-- > 0) return queue_.splice(queue_.end(), queue_, queue_.begin());
     bytes_ -= oldest.bytes;
     places_.erase(oldest.key);
-    queue_.pop_front();
+    evicted.splice(evicted.end(), queue_, queue_.begin());
   }
 
   std::size_t capacity_;

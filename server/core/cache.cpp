@@ -33,12 +33,14 @@ void Cache::put(std::string_view key, SharedContent content) {
   assert(content && !key.empty());
   const std::size_t bytes = content->bytes.size() + key.size() + kCacheEntryOverheadBytes;
   if (bytes > capacity_bytes_ / kProbationDivisor) return;
-  Entries evicted;  // Freed after the lock is released.
+  // These are made before the lock is taken, and freed after it is released.
+  Entries added;
+  added.push_back({std::string(key), std::move(content), bytes});
+  Entries evicted;
   const std::lock_guard lock(mutex_);
-  Index& index = by_encoding_[static_cast<std::size_t>(content->encoding)];
-  if (index.contains(key)) return;
-  probation_.push_front({std::string(key), std::move(content), bytes});
-  index.emplace(probation_.front().key, probation_.begin());
+  Index& index = by_encoding_[static_cast<std::size_t>(added.front().content->encoding)];
+  if (!index.try_emplace(added.front().key, added.begin()).second) return;
+  probation_.splice(probation_.begin(), added);
   total_bytes_ += bytes;
   while (total_bytes_ > capacity_bytes_) {
     // Protected content leaves a fifth free, and no entry is larger, so the new one is never what goes.

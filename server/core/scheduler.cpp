@@ -20,6 +20,13 @@ const std::string& job_key_of(const Work& work) { return work.pass ? work.pass->
 
 Encoding other_than(Encoding encoding) { return encoding == Encoding::raw ? Encoding::packed : Encoding::raw; }
 
+// An entry that a container of this type can take without allocating.
+template <typename Container, typename... Arguments>
+typename Container::node_type node_for(Arguments&&... arguments) {
+  Container container;
+  return container.extract(container.emplace(std::forward<Arguments>(arguments)...).first);
+}
+
 }  // namespace
 
 struct Scheduler::Job {
@@ -40,30 +47,37 @@ Scheduler::Scheduler(Cache& cache, int max_long_jobs_running_per_client, int max
 
 Ticket Scheduler::submit(Work work, Claim claim, std::shared_ptr<Inbox> inbox) {
   assert((work.make || work.pass) && claim.account && inbox);
-  FormName form = {work.key, work.encoding};
-  std::vector<std::string> expected;
-  if (work.pass) expected = std::move(work.pass->expected);
-  if (work.needs_sketch) work.lane = Lane::sketch;
-  std::unique_lock lock(mutex_);
-  std::shared_ptr<Job> job;
-  if (const auto found = jobs_by_key_.find(job_key_of(work)); found != jobs_by_key_.end()) {
-    job = found->second;
-    assert(!job->abandoned);
-  } else {
-    job = std::make_shared<Job>();
-    job->work = std::move(work);
-    ++depths_[static_cast<std::size_t>(job->work.lane)];
-    if (!job->work.key.empty()) jobs_by_key_.emplace(job_key_of(job->work), job);
+  // Every thread shares the lock, so all that can be is made before it is taken, and freed after.
+  const auto form = std::make_shared<const FormName>(work.key, work.encoding);
+  std::set<FormName> expected;
+  if (work.pass) {
+    for (std::string& key : std::exchange(work.pass->expected, {})) expected.emplace(std::move(key), work.encoding);
   }
-  for (std::string& key : expected) job->expected.emplace(std::move(key), form.second);
+  if (work.needs_sketch) work.lane = Lane::sketch;
+  const auto new_job = std::make_shared<Job>();
+  new_job->work = std::move(work);
+  auto job_node =
+      new_job->work.key.empty() ? JobsByKey::node_type() : node_for<JobsByKey>(job_key_of(new_job->work), new_job);
+  auto ticket_node = node_for<std::set<Ticket>>();
+  auto request_node = node_for<decltype(requests_)>(0, Request{new_job, std::move(claim), form, std::move(inbox)});
+  Request& request = request_node.mapped();
+
+  std::unique_lock lock(mutex_);
+  const auto sharing = jobs_by_key_.insert(std::move(job_node));
+  if (sharing.node) request.job = sharing.position->second;
+  Job& job = *request.job;
+  assert(!job.abandoned);
+  if (!sharing.node) ++depths_[static_cast<std::size_t>(job.work.lane)];
+  job.expected.merge(expected);
   // A job that is joined stays in its lane, even if its sketch has been drawn since.
-  Queue& queue = queue_of(job->work.lane);
-  if (job->work.lane == Lane::sketch) claim.account = claim.sketch_account;
+  Queue& queue = queue_of(job.work.lane);
+  if (job.work.lane == Lane::sketch) request.claim.account = request.claim.sketch_account;
   const Ticket ticket = ++last_ticket_;
-  job->tickets.insert(ticket);
+  ticket_node.value() = request_node.key() = ticket;
+  job.tickets.insert(std::move(ticket_node));
   // A shared job stands in each asker's line, and starts at whichever turn comes first.
-  if (!job->started) queue.order.push(ticket, claim);
-  requests_.emplace(ticket, Request{std::move(job), std::move(claim), std::move(form), std::move(inbox)});
+  if (!job.started) queue.order.push(ticket, request.claim);
+  requests_.insert(std::move(request_node));
   lock.unlock();
   queue.has_work.notify_one();
   return ticket;
@@ -129,28 +143,35 @@ void Scheduler::run(const Turn& turn) {
   Forms forms;
   Failure failure;
 
+  // Nearly every job has one asker, so room for that is made outside the lock.
+  std::vector<std::shared_ptr<const FormName>> lacking;
+  std::vector<decltype(requests_)::node_type> ended;
+  lacking.reserve(1);
+  ended.reserve(1);
+
   // Requests may join while the job runs, and may want the other encoding or another part of its pass.
   std::unique_lock lock(mutex_);
   assert(job.started);
   while (!failure) {
-    std::set<FormName> lacking;
     for (const Ticket ticket : job.tickets) {
-      if (const FormName& form = requests_.at(ticket).form; !forms.contains(form)) lacking.insert(form);
+      if (const auto& form = requests_.at(ticket).form; !forms.contains(*form)) lacking.push_back(form);
     }
     if (lacking.empty()) break;
-    const std::set<FormName> expected = std::exchange(job.expected, {});
+    std::set<FormName> expected = std::exchange(job.expected, {});
     lock.unlock();
-    failure = make_forms(job, std::move(lacking), expected, forms);
+    std::set<FormName> wanted;
+    for (const auto& form : lacking) wanted.insert(*form);
+    failure = make_forms(job, std::move(wanted), std::exchange(expected, {}), forms);
+    lacking.clear();
     lock.lock();
   }
-  stop_sharing(job);
-  std::vector<decltype(requests_)::node_type> ended;
+  const JobsByKey::node_type unshared = stop_sharing(job);
   for (const Ticket ticket : job.tickets) ended.push_back(requests_.extract(ticket));
   lock.unlock();
 
   for (const auto& request : ended) {
-    const SharedContent& form = forms[request.mapped().form];
-    assert(failure || (form && form->encoding == request.mapped().form.second));
+    const SharedContent& form = forms[*request.mapped().form];
+    assert(failure || (form && form->encoding == request.mapped().form->second));
     request.mapped().inbox->put({request.key(), failure ? Outcome(*failure) : Outcome(form)});
   }
 }
@@ -231,9 +252,10 @@ std::array<std::int64_t, kLaneCount> Scheduler::queue_depths() const {
   return depths_;
 }
 
-void Scheduler::stop_sharing(const Job& job) {
+Scheduler::JobsByKey::node_type Scheduler::stop_sharing(const Job& job) {
   const auto found = jobs_by_key_.find(job_key_of(job.work));
-  if (found != jobs_by_key_.end() && found->second.get() == &job) jobs_by_key_.erase(found);
+  if (found == jobs_by_key_.end() || found->second.get() != &job) return {};
+  return jobs_by_key_.extract(found);
 }
 
 }  // namespace orrery::server

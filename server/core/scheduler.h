@@ -81,9 +81,10 @@ class Scheduler {
   struct Request {
     std::shared_ptr<Job> job;
     Claim claim;
-    FormName form;
+    std::shared_ptr<const FormName> form;  // Shared, so that a worker can read it outside the lock.
     std::shared_ptr<Inbox> inbox;
   };
+  using JobsByKey = std::unordered_map<std::string_view, std::shared_ptr<Job>>;
   struct Queue {
     FairQueue order;
     std::condition_variable has_work;
@@ -94,13 +95,14 @@ class Scheduler {
   bool find_source(const FormName& name, Forms& forms) const;
   Failure make_raw(Job& job, std::span<const std::string> keys, Forms& forms) const;
   Failure make_forms(Job& job, std::set<FormName> wanted, const std::set<FormName>& expected, Forms& forms);
-  void stop_sharing(const Job& job);
+  // Gives the entry, to be freed outside the lock.
+  JobsByKey::node_type stop_sharing(const Job& job);
 
   Cache& cache_;
   mutable std::mutex mutex_;
   std::array<Queue, kLaneCount> queues_;
   std::unordered_map<Ticket, Request> requests_;
-  std::unordered_map<std::string_view, std::shared_ptr<Job>> jobs_by_key_;
+  JobsByKey jobs_by_key_;
   std::array<std::int64_t, kLaneCount> depths_{};
   Ticket last_ticket_ = 0;
   std::atomic<bool> stopped_ = false;

@@ -83,11 +83,15 @@ Result<std::vector<SharedContent>> Service::generate(const Universe& universe, s
 
 Work Service::work_for(const Edition& edition, const Address& address, std::string key, Encoding encoding,
                        std::span<const Layer> expected) {
+  const bool needs_sketch =
+      address.kind >= AddressKind::place && !options.generate && !edition.universe->keeps_terrain(address);
   // A request of another edition may join this job. Its key says that it wants the same bytes.
-  const auto make = [this, universe = edition.universe](std::span<const std::string> keys) {
+  const auto make = [this, universe = edition.universe, needs_sketch](std::span<const std::string> keys) {
     std::vector<Address> addresses;
     for (const std::string& part : keys) addresses.push_back(*parse_address(name_in_key(part)));
-    return generate(*universe, addresses);
+    const auto run = [&] { return generate(*universe, addresses); };
+    if (!needs_sketch || universe->keeps_terrain(addresses.front())) return run();
+    return sketchers_.run(to_string(addresses.front().body_address()), run);
   };
   Pass pass = {key, make};
   if (const std::optional<Address> patch = pass_of(address)) {
@@ -98,8 +102,6 @@ Work Service::work_for(const Edition& edition, const Address& address, std::stri
     for (const Layer layer : expected) pass.expected.push_back(hash + to_string(patch->with_layer(layer)));
     pass.key = hash + to_string(*patch);
   }
-  const bool needs_sketch =
-      address.kind >= AddressKind::place && !options.generate && !edition.universe->keeps_terrain(address);
   return {std::move(key), {}, encoding, Lane::content, std::move(pass), needs_sketch};
 }
 

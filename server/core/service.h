@@ -15,6 +15,7 @@
 #include "server/access/sites.h"
 #include "server/core/clients.h"
 #include "server/core/edition.h"
+#include "server/core/first_comers.h"
 #include "server/core/metrics.h"
 #include "server/core/moment.h"
 #include "server/core/past_documents.h"
@@ -94,6 +95,7 @@ class Service {
  private:
   Result<std::vector<SharedContent>> generate(const Universe& universe, std::span<const Address> addresses);
 
+  FirstComers sketchers_;
   mutable std::mutex edition_mutex_;
   SharedEdition edition_;
   std::atomic<const Edition*> current_;
