@@ -23,11 +23,11 @@ int family_of(std::span<const std::uint8_t> address) {
 
 }  // namespace
 
-std::size_t send_with_file(int socket, std::string_view head, int file, std::size_t file_bytes) {
-  const ssize_t head_sent = ::send(socket, head.data(), head.size(), MSG_MORE | MSG_NOSIGNAL);
-  off_t file_sent = 0;
-  if (head_sent == std::ssize(head)) ::sendfile(socket, file, &file_sent, file_bytes);
-  return static_cast<std::size_t>(std::max<ssize_t>(head_sent, 0) + file_sent);
+std::size_t send_with_file(int socket, std::string_view head, int file, std::size_t offset, std::size_t file_bytes) {
+  const ssize_t head_sent = head.empty() ? 0 : ::send(socket, head.data(), head.size(), MSG_MORE | MSG_NOSIGNAL);
+  auto reached = static_cast<off_t>(offset);
+  if (head_sent == std::ssize(head)) ::sendfile(socket, file, &reached, file_bytes);
+  return static_cast<std::size_t>(std::max<ssize_t>(head_sent, 0) + reached) - offset;
 }
 
 bool has_peer_closed(int socket) {
@@ -38,6 +38,13 @@ bool has_peer_closed(int socket) {
 void limit_unsent_bytes(int socket, int bytes) {
   ::setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &bytes, sizeof bytes);
 }
+
+void hold_partial_packets(int socket, bool is_on) {
+  const int flag = is_on ? 1 : 0;
+  ::setsockopt(socket, IPPROTO_TCP, TCP_CORK, &flag, sizeof flag);
+}
+
+void close_socket(int socket) { ::close(socket); }
 
 int send_local_datagram(std::string_view path, const std::string& message) {
   sockaddr_un address{};

@@ -9,9 +9,9 @@
 
 namespace orrery::platform {
 
-// Sends `head` and then a file's first `file_bytes`, without copying the file and without waiting. Gives how many of
-// all those bytes went.
-std::size_t send_with_file(int socket, std::string_view head, int file, std::size_t file_bytes);
+// Sends `head` and then `file_bytes` of a file from `offset` on, without copying the file and without waiting. Gives
+// how many of all those bytes went.
+std::size_t send_with_file(int socket, std::string_view head, int file, std::size_t offset, std::size_t file_bytes);
 // It sees a close that comes after bytes that have not been read.
 bool has_peer_closed(int socket);
 // The socket counts as writable only while fewer than so many bytes wait to be sent.
@@ -23,5 +23,10 @@ int send_local_datagram(std::string_view path, const std::string& message);
 // An address is 4 bytes for IPv4 and 16 for IPv6, in network order. Parsing gives false for any other text.
 bool parse_ip_bytes(std::string_view text, std::span<std::uint8_t> address);
 std::string ip_text(std::span<const std::uint8_t> address);
+
+// While it is on, the kernel holds back what would not fill a packet.
+void hold_partial_packets(int socket, bool is_on);
+
+void close_socket(int socket);
 
 }  // namespace orrery::platform

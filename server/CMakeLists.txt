@@ -85,6 +85,7 @@ set(server_net
   net/http_session.cpp
   net/listen_address.cpp
   net/listener.cpp
+  net/mailbox.cpp
   net/port.cpp
   net/request_headers.cpp
   net/room_host.cpp

@@ -149,6 +149,7 @@ orrery_test(server LIBRARIES orrery_client orrery_server SOURCES
   server/http/responder_test.cpp
   server/http/tiles_test.cpp
   server/net/hot_files_test.cpp
+  server/net/mailbox_test.cpp
   server/server_test.cpp
   server/stream/connection_test.cpp
   server/stream/layers_test.cpp

@@ -1,7 +1,6 @@
 #include "server/access/sites.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include "procedural/base/text.h"
 #include "server/access/proxies.h"
@@ -15,10 +14,18 @@ bool is_plain_site_part(std::string_view part) {
   return !part.empty() && part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-+_:[]") == std::string::npos;
 }
 
+// Of ASCII alone. A locale's would cost more than the rest of a request's checks together.
+std::string in_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 std::string host_name_of(std::string_view host) {
-  const std::size_t colon = host.find_last_not_of("0123456789");
-  if (colon != std::string_view::npos && host[colon] == ':') host = host.substr(0, colon);
-  return boost::algorithm::to_lower_copy(std::string(host), std::locale::classic());
+  std::size_t port_at = host.size();
+  while (port_at > 0 && host[port_at - 1] >= '0' && host[port_at - 1] <= '9') --port_at;
+  if (port_at > 0 && host[port_at - 1] == ':') host = host.substr(0, port_at - 1);
+  return in_lower_case(host);
 }
 
 // Empty unless it is a web page's.
@@ -35,8 +42,7 @@ bool is_listed(const std::vector<std::string>& list, std::string_view item) {
 
 Result<std::string> normalize_origin(std::string_view typed) {
   if (typed == kAnySite) return std::string(typed);
-  std::string origin(typed.ends_with('/') ? typed.substr(0, typed.size() - 1) : typed);
-  boost::algorithm::to_lower(origin, std::locale::classic());
+  std::string origin = in_lower_case(typed.ends_with('/') ? typed.substr(0, typed.size() - 1) : typed);
   const bool has_default_port = (origin.starts_with("http://") && origin.ends_with(":80")) ||
                                 (origin.starts_with("https://") && origin.ends_with(":443"));
   if (has_default_port) origin.resize(origin.rfind(':'));

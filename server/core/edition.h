@@ -16,7 +16,7 @@ namespace orrery::server {
 enum class Inputs : std::uint8_t { universe, content, ground };
 
 struct Edition {
-  const std::string& stamp() const { return universe->stamp(); }
+  const std::string& stamp() const { return kept_stamp; }
 
   // A key for the cache and the scheduler: the hash of the inputs, and then the name. So what a reload does not touch
   // keeps its key. A body that does not exist counts as the whole universe.
@@ -32,6 +32,8 @@ struct Edition {
   std::string welcome;  // The same, as the answer to `hello`.
   std::string previous_stamp = {};
   UniverseChange change = {};  // Since that stamp.
+  // The universe takes a lock to give its own, and every reply has one.
+  std::string kept_stamp = universe->stamp();
 };
 
 using SharedEdition = std::shared_ptr<const Edition>;

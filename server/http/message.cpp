@@ -34,10 +34,20 @@ std::string_view reason_phrase(int status) {
   return "Internal Server Error";
 }
 
+// The string grows once.
+void append_all(std::string& text, std::initializer_list<std::string_view> parts) {
+  std::size_t end = text.size();
+  for (const std::string_view part : parts) end += part.size();
+  const std::size_t start = text.size();
+  text.resize(end);
+  char* at = text.data() + start;
+  for (const std::string_view part : parts) at = std::copy(part.begin(), part.end(), at);
+}
+
 }  // namespace
 
 HttpReply& HttpReply::add(std::string_view name, std::string_view value) {
-  headers.append(name).append(": ").append(value).append("\r\n");
+  append_all(headers, {name, ": ", value, "\r\n"});
   return *this;
 }
 
@@ -79,13 +89,12 @@ std::string error_body(const Error& error) {
 }
 
 std::string write_head(const HttpReply& reply, std::string_view date, bool keep_alive) {
-  constexpr std::size_t kOwnHeadBytes = 160;
+  const std::string length = reply.body ? std::to_string(reply.body->bytes.size()) : "";
   std::string head;
-  head.reserve(reply.headers.size() + kOwnHeadBytes);
-  head.append("HTTP/1.1 ").append(std::to_string(reply.status)).append(" ").append(reason_phrase(reply.status));
-  head.append("\r\nDate: ").append(date).append("\r\n").append(reply.headers);
-  if (reply.body) head.append("Content-Length: ").append(std::to_string(reply.body->bytes.size())).append("\r\n");
-  return head.append(keep_alive ? "Connection: keep-alive\r\n\r\n" : "Connection: close\r\n\r\n");
+  append_all(head, {"HTTP/1.1 ", std::to_string(reply.status), " ", reason_phrase(reply.status), "\r\nDate: ", date,
+                    "\r\n", reply.headers, reply.body ? "Content-Length: " : "", length, reply.body ? "\r\n" : "",
+                    keep_alive ? "Connection: keep-alive\r\n\r\n" : "Connection: close\r\n\r\n"});
+  return head;
 }
 
 // A tag comes with its quotes, and none has a quote inside, so a match is a whole tag.

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view kDocumentsRoute = "universe/documents/";
 constexpr std::string_view kRastersRoute = "rasters/";
+constexpr std::string_view kBinaryType = "application/octet-stream";
 
 using MakeJson = std::function<Result<std::string>(const ShouldStop&)>;
 
@@ -50,15 +51,22 @@ Result<Address> address_of_kind(std::string_view text, AddressKind kind) {
                                            in_quotes(text)};
 }
 
+// Only the one spelling of an address is ever the name of a patch or a layer in the cache, so one that is found there
+// need not be parsed.
 Result<Resource> content_resource(Service& service, const Edition& edition, std::string_view text, Encoding asked) {
-  Result<Address> address = parse_address(text);
+  Resource resource = {.work = {edition.key_of_address(text), {}, asked},
+                       .lifetime = Lifetime::stamp,
+                       .type = kBinaryType,
+                       .body = std::string(body_above(text))};
+  resource.content = text.starts_with("g:") ? service.cache.find(resource.work.key, asked) : nullptr;
+  if (resource.content && resource.content->kind != ContentKind::json) return resource;
+
+  resource.content = nullptr;
+  const Result<Address> address = parse_address(text);
   if (!address) return address.error();
-  const Encoding encoding = encoding_for(*address, asked);
-  const std::string_view type = content_kind_of(*address) == ContentKind::json ? kJsonType : "application/octet-stream";
-  return Resource{.work = service.work_for(edition, *address, edition.key_of_address(text), encoding),
-                  .lifetime = Lifetime::stamp,
-                  .type = type,
-                  .body = std::string(body_above(text))};
+  if (content_kind_of(*address) == ContentKind::json) resource.type = kJsonType;
+  resource.work = service.work_for(edition, *address, std::move(resource.work.key), encoding_for(*address, asked));
+  return resource;
 }
 
 Result<Resource> terrain_resource(const Edition& edition, std::string_view route, const Result<Address>& address,

@@ -26,6 +26,8 @@ struct Resource {
   // The body whose ground it is about, if it depends on nothing else. Its key then starts with one of that body's
   // hashes.
   std::string body = {};
+  // Where the cache has given it already. The work then has only its key and its encoding.
+  SharedContent content = nullptr;
 };
 
 // Whether a route, which is a path without its prefix, takes POST as well as GET.

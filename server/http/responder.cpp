@@ -74,7 +74,9 @@ std::string etag_for(const Resource& resource) {
   if (resource.work.encoding == Encoding::packed) {
     hash = etag_hash(resource.type == kJsonType ? " gzip" : " packed " + std::to_string(kPackedVersion), hash);
   }
-  std::string etag = "\"";
+  std::string etag;
+  etag.reserve(kEtagInputsDigits + 2 * sizeof hash + 2);
+  etag += '"';
   etag.append(hash_in_key(resource.work.key), 0, kEtagInputsDigits);
   return etag.append(to_hex(std::bit_cast<std::array<std::uint8_t, sizeof hash>>(hash))).append("\"");
 }
@@ -323,6 +325,10 @@ HttpStep Responder::serve(const HttpRequest& request, Resource resource, bool is
     const bool is_private = service_.needs_token() && !service_.options.edge_checks_tokens;
     pending_.add("ETag", etag).add("Cache-Control", cache_control_for(is_pinned, resource.lifetime, is_private));
     if (lists_etag(request.if_none_match, etag)) return complete(nullptr);
+  }
+  if (resource.content) {
+    service_.metrics.count_cache_lookup(true);
+    return complete(std::move(resource.content));
   }
   if (resource.waits_when_busy && service_.queued_bytes.is_spent()) {
     held_back_ = std::move(work);

@@ -11,6 +11,7 @@ namespace {
 // Only the escapes are checked. Clients send UTF-8 and brackets as they are, and an address's own parser says best
 // what is wrong with it.
 Result<std::string> percent_decoded(std::string_view text, bool plus_is_space, ErrorCode code) {
+  if (!plus_is_space && text.find('%') == std::string_view::npos) return std::string(text);
   const auto encoded = boost::urls::make_pct_string_view(text);
   if (!encoded) return Error{code, in_quotes(text) + " has a % without two hex digits after it; write % as %25"};
   return encoded->decode(boost::urls::encoding_opts(plus_is_space));

@@ -19,6 +19,7 @@
 #include <unordered_set>
 
 #include "server/net/hot_files.h"
+#include "server/net/mailbox.h"
 
 namespace orrery::server {
 
@@ -39,7 +40,9 @@ class Transport;
 struct EventLoop {
   std::unordered_set<Transport*> transports;  // First, since destroying the context destroys those that remain.
   HotFiles hot_files;
-  asio::io_context context{1};
+  // Its sockets have no locks, so no other thread may open, use or close one. Any thread may post to it.
+  asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
+  Mailbox mailbox{context};
   std::optional<asio::thread_pool> disk_thread;  // Started when it is first needed.
 };
 

@@ -4,17 +4,27 @@
 
 #include <array>
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include "platform/file.h"
 #include "server/core/content.h"
 
 namespace orrery::server {
 
+// What to send for a head and its content: `head_before`, and then the file's `bytes` from `offset` on.
+struct HotReply {
+  std::string_view head_before;  // Empty where the file has it too, which saves a system call.
+  int file = -1;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+};
+
 class HotFiles {
  public:
-  // Counts one sending of `content`. Gives the descriptor of a file with its bytes, which lasts until the next call, or
-  // -1 where it has not earned one.
-  int file_for(const SharedContent& content);
+  // Counts one sending of `content`. The file lasts until the next call. Nothing where the content has not earned one.
+  std::optional<HotReply> reply_for(std::string_view head, const SharedContent& content);
 
  private:
   // Content competes for the one slot that its place in memory picks: each sending scores for it, or against the
@@ -23,6 +33,9 @@ class HotFiles {
     std::weak_ptr<const Content> holder;
     int score = 0;
     platform::File file = {};
+    std::string head_in_file = {};  // Before the content.
+    std::string last_head = {};
+    int head_repeats = 0;
   };
   static constexpr int kSlotBits = 6;
 

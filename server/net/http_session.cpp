@@ -52,8 +52,8 @@ class HttpSession {
         transport_(std::move(transport)),
         slot_(std::move(slot)),
         reply_ready_(std::make_shared<Timer>(transport_->get_executor())),
-        responder_(service, slot_, [executor = transport_->get_executor(), timer = std::weak_ptr(reply_ready_)] {
-          asio::post(executor, [timer] {
+        responder_(service, slot_, [&mailbox = transport_->loop().mailbox, timer = std::weak_ptr(reply_ready_)] {
+          mailbox.post([timer] {
             if (const std::shared_ptr<Timer> alive = timer.lock()) alive->cancel();
           });
         }) {

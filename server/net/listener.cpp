@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/asio/ip/v6_only.hpp>
 
+#include "platform/sockets.h"
 #include "procedural/base/text.h"
 #include "server/core/log.h"
 #include "server/net/clock.h"
@@ -21,11 +22,33 @@ IpAddress ip_address_of(const asio::ip::address& address) {
       .to_bytes();
 }
 
-Task<> serve_socket(Service& service, RoomHost& rooms, EventLoop& loop, const TlsContext& tls, Socket socket,
+// A socket on its way from the listener's loop to its own. It belongs to neither meanwhile.
+class LooseSocket {
+ public:
+  LooseSocket(Socket socket, tcp protocol) : protocol_(protocol), descriptor_(socket.release()) {}
+  LooseSocket(LooseSocket&& other) noexcept
+      : protocol_(other.protocol_), descriptor_(std::exchange(other.descriptor_, -1)) {}
+  ~LooseSocket() {
+    if (descriptor_ >= 0) platform::close_socket(descriptor_);
+  }
+
+  // On that loop's thread.
+  Socket join(EventLoop& loop) {
+    Socket socket(loop.context.get_executor(), protocol_, descriptor_);
+    descriptor_ = -1;
+    return socket;
+  }
+
+ private:
+  tcp protocol_;
+  int descriptor_;
+};
+
+Task<> serve_socket(Service& service, RoomHost& rooms, EventLoop& loop, const TlsContext& tls, LooseSocket socket,
                     ConnectionSlot slot) {
   if (service.shutting_down && slot.peer_kind() != PeerKind::monitor) co_return;
   auto transport =
-      std::make_shared<Transport>(loop, std::move(socket), tls.new_session(), service.limits.write_timeout_ms);
+      std::make_shared<Transport>(loop, socket.join(loop), tls.new_session(), service.limits.write_timeout_ms);
   co_await run_http_session(service, rooms, std::move(transport), std::move(slot));
 }
 
@@ -92,7 +115,7 @@ Task<> Listener::accept_connections() {
   Timer pause(acceptor_.get_executor());
   for (std::size_t turn = 0; acceptor_.is_open(); ++turn) {
     EventLoop& loop = loops_[turn % loops_.size()];
-    Socket socket(loop.context.get_executor());
+    Socket socket(acceptor_.get_executor());
     tcp::endpoint peer;
     const auto [error] = co_await acceptor_.async_accept(socket, peer, kAwait);
     if (!error) {
@@ -100,8 +123,9 @@ Task<> Listener::accept_connections() {
       const bool is_proxy = peer_kind_ == PeerKind::client && is_among(service_.options.trusted_proxies, from);
       ConnectionSlot slot(service_, peer_name(from), steady_ms(), is_proxy ? PeerKind::proxy : peer_kind_);
       if (slot.is_in_flood()) continue;
-      spawn(loop.context.get_executor(),
-            serve_socket(service_, rooms_, loop, tls_, std::move(socket), std::move(slot)));
+      spawn(
+          loop.context.get_executor(),
+          serve_socket(service_, rooms_, loop, tls_, LooseSocket(std::move(socket), peer.protocol()), std::move(slot)));
     } else if (acceptor_.is_open()) {
       log_warning("cannot accept connections for now: " + error.message());
       pause.expires_after(kAcceptRetryDelay);

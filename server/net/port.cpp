@@ -41,7 +41,6 @@ Failure Port::listen(const std::string& where, const std::string& flag) {
 }
 
 void Port::start() {
-  for (EventLoop& loop : loops_) keep_running_.emplace_back(loop.context.get_executor());
   for (EventLoop& loop : loops_) threads_.emplace_back(run_event_loop, std::ref(loop));
 }
 
@@ -64,7 +63,7 @@ void Port::wake_websockets() {
 void Port::stop() {
   stop_accepting();
   for_each_transport(end_session);
-  keep_running_.clear();
+  for (EventLoop& loop : loops_) asio::post(loop.context, [&loop] { loop.mailbox.close(); });
   for (std::thread& thread : threads_) thread.join();
 }
 

@@ -33,7 +33,6 @@ class Port {
   TlsContext tls_;
   std::deque<EventLoop> loops_;
   Listener listener_;
-  std::vector<asio::executor_work_guard<Executor>> keep_running_;
   std::vector<std::thread> threads_;
 };
 

@@ -1,6 +1,7 @@
 #include "server/net/request_headers.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/beast/http/rfc7230.hpp>
@@ -13,11 +14,17 @@ namespace {
 
 constexpr unsigned kHttp11 = 11;
 // RFC 3986, section 3.2.2. Boost.URL 1.81 is no use here: it refuses a name that starts like an IPv4 address.
-constexpr std::string_view kHostCharacters =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~%!$&'()*+,;=:[]";
+constexpr auto kIsHostCharacter = [] {
+  std::array<bool, 256> table{};
+  for (const char c :
+       std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~%!$&'()*+,;=:[]"))
+    table[static_cast<unsigned char>(c)] = true;
+  return table;
+}();
 
 // Were one of these repeated, a proxy and this server might each heed another line.
-constexpr std::string_view kSingleHeaders[] = {"Host", "Origin", "Authorization", "Transfer-Encoding"};
+constexpr http::field kSingleHeaders[] = {http::field::host, http::field::origin, http::field::authorization,
+                                          http::field::transfer_encoding};
 // Beside all that start with X-Forwarded.
 constexpr std::string_view kForwardingHeaders[] = {"Forwarded",
                                                    "Via",
@@ -56,13 +63,14 @@ std::optional<HeaderFault> find_coding_fault(const Request& request) {
 }  // namespace
 
 std::optional<HeaderFault> find_header_fault(const Request& request) {
-  for (const std::string_view name : kSingleHeaders) {
-    if (request.count(name) > 1) return HeaderFault{"a request may have only one " + std::string(name) + " header"};
+  for (const http::field name : kSingleHeaders) {
+    if (std::count_if(request.begin(), request.end(), [name](const auto& line) { return line.name() == name; }) > 1)
+      return HeaderFault{"a request may have only one " + std::string(http::to_string(name)) + " header"};
   }
   // RFC 9112, section 3.2.
   const std::string_view host = request[http::field::host];
   if (host.empty() && request.version() >= kHttp11) return HeaderFault{"an HTTP/1.1 request needs a Host header"};
-  if (host.find_first_not_of(kHostCharacters) != std::string_view::npos) {
+  if (!std::ranges::all_of(host, [](unsigned char c) { return kIsHostCharacter[c]; })) {
     return HeaderFault{"the Host header must be a name or an address, and perhaps a port, not " + in_quotes(host)};
   }
   return find_coding_fault(request);

@@ -23,6 +23,31 @@ std::span<char> transport_scratch() {
   return bytes;
 }
 
+// It copies only what must be joined.
+asio::const_buffer next_tls_record(std::span<const asio::const_buffer> gather) {
+  while (gather.size() > 1 && gather.front().size() == 0) gather = gather.subspan(1);
+  const std::size_t size = std::min(asio::buffer_size(gather), kTlsRecordBytes);
+  if (gather.front().size() >= size) return asio::buffer(gather.front(), size);
+  const asio::mutable_buffer joined(transport_scratch().data(), size);
+  asio::buffer_copy(joined, gather);
+  return joined;
+}
+
+// While it lasts, the socket sends only full packets.
+class HeldPackets {
+ public:
+  HeldPackets(int socket, bool is_wanted) : socket_(is_wanted ? socket : -1) { hold(true); }
+  HeldPackets(const HeldPackets&) = delete;
+  ~HeldPackets() { hold(false); }
+
+ private:
+  void hold(bool is_on) const {
+    if (socket_ >= 0) platform::hold_partial_packets(socket_, is_on);
+  }
+
+  int socket_;
+};
+
 }  // namespace
 
 Transport::Transport(EventLoop& loop, Socket socket, TlsSession tls, std::int64_t write_timeout_ms)
@@ -53,12 +78,16 @@ void Transport::retry_tls(int result, Completion done, Retry retry) {
     if (cause != SSL_ERROR_ZERO_RETURN) SSL_set_quiet_shutdown(tls_.get(), 1);
     return complete(std::move(done), asio::error::eof, 0);
   }
-  socket_.async_wait(cause == SSL_ERROR_WANT_READ ? Socket::wait_read : Socket::wait_write,
-                     [this, done = std::move(done), retry](SocketError error) mutable {
-                       // Once closed, the descriptor's number may be another connection's.
-                       if (error || !is_open()) return done(asio::error::operation_aborted, 0);
-                       retry(std::move(done));
-                     });
+  retry_when(cause == SSL_ERROR_WANT_READ ? Socket::wait_read : Socket::wait_write, std::move(done), retry);
+}
+
+template <typename Retry>
+void Transport::retry_when(Socket::wait_type readiness, Completion done, Retry retry) {
+  socket_.async_wait(readiness, [this, done = std::move(done), retry](SocketError error) mutable {
+    // Once closed, the descriptor's number may be another connection's.
+    if (error || !is_open()) return done(asio::error::operation_aborted, 0);
+    retry(std::move(done));
+  });
 }
 
 void Transport::read_some(asio::mutable_buffer buffer, Completion done) {
@@ -69,10 +98,17 @@ void Transport::read_some(asio::mutable_buffer buffer, Completion done) {
     return complete(std::move(done), {}, bytes);
   }
   if (!tls_) return socket_.async_read_some(buffer, std::move(done));
+  // OpenSSL reads ahead, so once it has nothing left the socket mostly has nothing either.
+  if (SSL_has_pending(tls_.get()) == 1 || SSL_get_shutdown(tls_.get()) != 0) return read_tls(buffer, std::move(done));
+  retry_when(Socket::wait_read, std::move(done),
+             [this, buffer](Completion again) { read_tls(buffer, std::move(again)); });
+}
+
+void Transport::read_tls(asio::mutable_buffer buffer, Completion done) {
   std::size_t bytes = 0;
   const int result = SSL_read_ex(tls_.get(), buffer.data(), buffer.size(), &bytes);
   if (result == 1) return complete(std::move(done), {}, bytes);
-  retry_tls(result, std::move(done), [this, buffer](Completion again) { read_some(buffer, std::move(again)); });
+  retry_tls(result, std::move(done), [this, buffer](Completion again) { read_tls(buffer, std::move(again)); });
 }
 
 void Transport::write_some(const Gather& gather, Completion done) {
@@ -89,9 +125,9 @@ void Transport::write_some(const Gather& gather, Completion done) {
 }
 
 std::size_t Transport::try_write_hot(std::string_view head, const SharedContent& body) {
-  const int file = tls_ || !is_open() ? -1 : loop_.hot_files.file_for(body);
-  if (file < 0) return 0;
-  return platform::send_with_file(socket_.native_handle(), head, file, body->bytes.size());
+  const std::optional<HotReply> hot = tls_ || !is_open() ? std::nullopt : loop_.hot_files.reply_for(head, body);
+  if (!hot) return 0;
+  return platform::send_with_file(socket_.native_handle(), hot->head_before, hot->file, hot->offset, hot->bytes);
 }
 
 std::size_t Transport::try_write_announced(const Gather& gather) {
@@ -107,10 +143,12 @@ std::size_t Transport::try_write_announced(const Gather& gather) {
 }
 
 // A header and the start of its body are joined into one record. A retry joins the same bytes again, as OpenSSL needs.
+// OpenSSL writes each record by itself, so the kernel is told to join those into as few packets as it can.
 void Transport::write_tls(Gather gather, std::size_t written, Completion done) {
+  const HeldPackets held(socket_.native_handle(), asio::buffer_size(gather) > kTlsRecordBytes);
   while (written < kMaxTlsBytesAtOnce) {
-    const std::span<char> record = transport_scratch();
-    const std::size_t size = asio::buffer_copy(asio::buffer(record.data(), record.size()), gather);
+    const asio::const_buffer record = next_tls_record(gather);
+    const std::size_t size = record.size();
     if (size == 0) break;
     if (const int result = SSL_write(tls_.get(), record.data(), static_cast<int>(size)); result <= 0) {
       return retry_tls(result, std::move(done),

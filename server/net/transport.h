@@ -131,6 +131,7 @@ class Transport : public std::enable_shared_from_this<Transport> {
   }
 
   void read_some(asio::mutable_buffer buffer, Completion done);
+  void read_tls(asio::mutable_buffer buffer, Completion done);
   void write_some(const Gather& gather, Completion done);
   std::size_t try_write_announced(const Gather& gather);
   void write_tls(Gather gather, std::size_t written, Completion done);
@@ -142,6 +143,8 @@ class Transport : public std::enable_shared_from_this<Transport> {
   // After an OpenSSL call has failed: waits for the socket and calls `retry(done)`, or else completes with the error.
   template <typename Retry>
   void retry_tls(int result, Completion done, Retry retry);
+  template <typename Retry>
+  void retry_when(Socket::wait_type readiness, Completion done, Retry retry);
   void watch_deadlines();
 
   EventLoop& loop_;

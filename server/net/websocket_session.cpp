@@ -72,8 +72,8 @@ class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
 
   void start(RoomHost& rooms, ConnectionSlot slot, WebSocketOffer offer) {
     const Executor executor = transport_->get_executor();
-    const auto wake = [executor, weak = weak_from_this()] {
-      asio::post(executor, [weak] {
+    const auto wake = [&mailbox = transport_->loop().mailbox, weak = weak_from_this()] {
+      mailbox.post([weak] {
         if (const std::shared_ptr<WebSocketSession> self = weak.lock()) self->stir();
       });
     };

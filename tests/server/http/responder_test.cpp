@@ -44,6 +44,24 @@ TEST(Responder, GivesContentItsTypeAndAnEtagThatSavesTheWork) {
   EXPECT_EQ(browser.ask("/v1/at/" + patch_address(2), request_with(&HttpRequest::if_none_match, listed)).status, 200);
 }
 
+TEST(Responder, AnswersFromTheCacheAsItDidAtFirstAndOnlyToAnAddressesOneSpelling) {
+  FakeServer server;
+  FakeBrowser browser(server);
+  for (const std::string& route :
+       {"at/" + patch_address(1), "packed/" + patch_address(1), "at/" + kMoon, "packed/" + kMoon}) {
+    const Answer first = browser.ask("/v1/" + route);
+    const Answer again = browser.ask("/v1/" + route);
+    EXPECT_EQ(again.body, first.body) << route;
+    for (const char* name : {"Content-Type", "ETag", "Cache-Control", "Vary"})
+      EXPECT_EQ(again.header(name), first.header(name)) << route;
+    EXPECT_EQ(browser.ask("/v1/" + route, request_with(&HttpRequest::if_none_match, first.header("ETag"))).status, 304);
+  }
+  EXPECT_EQ(server.generated.size(), 2U);
+  EXPECT_EQ(browser.ask("/v1/universe/published").status, 200);
+  for (const std::string& text : {patch_address(1) + "/", patch_address(1) + ".0", std::string("universe/published")})
+    EXPECT_EQ(browser.ask("/v1/at/" + text).status, 400) << text;
+}
+
 TEST(Responder, MakesOnlyContentUnderItsOwnStampImmutable) {
   FakeServer server;
   FakeBrowser browser(server);

@@ -66,6 +66,16 @@ def fetch_over(tcp, target, **headers):
         return reply.status, reply.read()
 
 
+def pipelined_bodies(tcp, targets):
+    """Asks for all at once, and lets the replies back up before it reads them."""
+    tcp.sendall(b"".join(f"GET {target} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() for target in targets))
+    time.sleep(0.1)
+    with tcp.makefile("rb") as reader:
+        for _ in targets:
+            assert reader.readline() == b"HTTP/1.1 200 OK\r\n"
+            yield reader.read(int(http.client.parse_headers(reader)["Content-Length"]))
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         return taken.getsockname()[1]

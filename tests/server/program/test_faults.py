@@ -7,7 +7,7 @@ import select
 import time
 
 from harness import (BINARY, CLOSE, CONTINUATION, PING, PONG, PROGRAM, TEXT, UPGRADE, ProgramTest, RawStream, canonical,
-                     frame, get, patch, read_to_end, wait_until)
+                     frame, get, patch, pipelined_bodies, read_to_end, wait_until)
 
 
 def drip_until_dropped(tcp, data, interval_s):
@@ -129,6 +129,14 @@ class Faults(ProgramTest):
                 self.assertEqual(message[1][16:], expected[int.from_bytes(message[1][:4], "little") // 100])
         files = pathlib.Path(f"/proc/{server.process.pid}/fd").iterdir()
         self.assertTrue(any("orrery-hot" in str(file.resolve()) for file in files))
+
+    def test_hot_patches_come_whole_over_http_on_each_socket_thread(self):
+        server = self.serve("--io-threads", 2)
+        expected = [canonical(patch(n)) for n in range(2)]
+        for _ in range(2):
+            with server.connect() as tcp:
+                bodies = pipelined_bodies(tcp, ["/v1/at/" + patch(n // 200) for n in range(400)])
+                self.assertTrue(all(body == expected[n // 200] for n, body in enumerate(bodies)))
 
     def test_a_client_that_stops_reading_costs_a_few_patches_and_is_then_dropped(self):
         server = self.serve("--write-timeout-ms", 500)

@@ -14,7 +14,7 @@ from unittest import mock
 import websockets
 
 from harness import (BINARY, PATIENCE_S, ProgramTest, RawStream, canonical, get, make_certificate, orrery, patch,
-                     read_to_end, wait_until)
+                     pipelined_bodies, read_to_end, wait_until)
 from storm import allow_descriptors, arrive, probing
 
 
@@ -39,6 +39,8 @@ class Tls(ProgramTest):
 
         self.assertEqual(asyncio.run(fetch_slowly()), {expected})
         self.assertEqual(server.fetch("/v1/at/" + patch(1)), (200, expected))
+        with server.connect() as tcp:
+            self.assertEqual(set(pipelined_bodies(tcp, ["/v1/at/" + patch(1)] * 200)), {expected})
 
     def test_the_files_may_have_any_line_ends(self):
         for path, end in (self.certificate, "\r\n"), (self.key, "\r"):
