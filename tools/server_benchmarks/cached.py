@@ -11,12 +11,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from statistics import median
+from typing import NamedTuple
 
 from driver import drain, framed_gets, patches_per_s
 from figure import Figure
 # The tests' harness has no types.
 from harness import PATCH_BYTES, PROGRAM, RawStream, Server, environment, free_port, make_certificate  # type: ignore[import]
-from harness import patch, wait_until
+from harness import cpu_s_of, patch, wait_until
 
 ROUNDS = 5
 ROUND_S = 2
@@ -45,6 +46,16 @@ function request() return requests[math.random(#requests)] end
 """
 
 
+class Target(NamedTuple):
+    url: str
+    pid: int
+
+
+class Round(NamedTuple):
+    per_s: float
+    cpu_s_each: float
+
+
 def write_files(folder: pathlib.Path, addresses: list[str]) -> None:
     """nginx gets the same bytes at the same paths."""
     made = subprocess.check_output([PROGRAM, "get", "--format", "raw", "-"], input="\n".join(addresses).encode(),
@@ -58,13 +69,13 @@ def write_files(folder: pathlib.Path, addresses: list[str]) -> None:
 
 
 @contextlib.contextmanager
-def nginx_serving(folder: pathlib.Path, with_tls: bool, wrapper: list[str]) -> Iterator[str]:
+def nginx_serving(folder: pathlib.Path, with_tls: bool, wrapper: list[str]) -> Iterator[Target]:
     port = free_port()
     (folder / "conf").write_text(NGINX_CONFIG.format(folder=folder, port=port, ssl="ssl" if with_tls else ""))
     with subprocess.Popen([*wrapper, "/usr/sbin/nginx", "-c", folder / "conf", "-e", folder / "log"]) as nginx:
         try:
             wait_until((folder / "pid").exists)
-            yield f"{'https' if with_tls else 'http'}://127.0.0.1:{port}"
+            yield Target(f"{'https' if with_tls else 'http'}://127.0.0.1:{port}", nginx.pid)
         finally:
             nginx.terminate()
 
@@ -90,11 +101,20 @@ def stream_per_s(server: Server, address: str) -> float:
         return batches * batch / (time.perf_counter() - began)
 
 
-def beside_nginx(server: Server, nginx_url: str, folder: pathlib.Path, how: str) -> Iterator[Figure]:
+def wrk_round(target: Target, folder: pathlib.Path, patches: int) -> Round:
+    before_s = cpu_s_of(target.pid)
+    per_s = wrk_per_s(target.url, folder, patches)
+    return Round(per_s, (cpu_s_of(target.pid) - before_s) / (per_s * ROUND_S))
+
+
+def beside_nginx(server: Server, nginx: Target, folder: pathlib.Path, how: str) -> Iterator[Figure]:
+    """Where wrk's core is the one that is full, the rates are alike and only the CPU times tell the servers apart."""
+    orrery = Target(server.url, server.process.pid)
     for what, patches in ("one hot patch", 1), ("4,000 at random", MANY_PATCHES):
-        rounds = [(wrk_per_s(nginx_url, folder, patches), wrk_per_s(server.url, folder, patches)) for _ in range(ROUNDS)]
-        yield Figure(f"{what}, {how}", median(own for _, own in rounds), "patches/s")
-        yield Figure("  to nginx", median(own / peer for peer, own in rounds), "x", at_least=1)
+        rounds = [(wrk_round(nginx, folder, patches), wrk_round(orrery, folder, patches)) for _ in range(ROUNDS)]
+        yield Figure(f"{what}, {how}", median(own.per_s for _, own in rounds), "patches/s")
+        yield Figure("  to nginx", median(own.per_s / peer.per_s for peer, own in rounds), "x", at_least=1)
+        yield Figure("  CPU time for a patch, to nginx", median(own.cpu_s_each / peer.cpu_s_each for peer, own in rounds), "x")
 
 
 def cached() -> Iterator[Figure]:
@@ -108,13 +128,13 @@ def cached() -> Iterator[Figure]:
         folder = pathlib.Path(name)
         write_files(folder, addresses)
         certificate, key = make_certificate(name)
-        with Server(*flags, wrapper=on_first_core) as server, nginx_serving(folder, False, on_first_core) as nginx_url:
+        with Server(*flags, wrapper=on_first_core) as server, nginx_serving(folder, False, on_first_core) as nginx:
             patches_per_s(server, addresses)
-            yield from beside_nginx(server, nginx_url, folder, "over HTTP")
+            yield from beside_nginx(server, nginx, folder, "over HTTP")
             rounds = [(wrk_per_s(server.url, folder, 1), stream_per_s(server, addresses[0])) for _ in range(ROUNDS)]
             yield Figure("one hot patch, over a WebSocket", median(stream for _, stream in rounds), "patches/s")
             yield Figure("  to HTTP", median(stream / http for http, stream in rounds), "x", at_least=1)
         with (Server(*flags, "--tls-cert", certificate, "--tls-key", key, trusted=certificate, wrapper=on_first_core) as server,
-              nginx_serving(folder, True, on_first_core) as nginx_url):
+              nginx_serving(folder, True, on_first_core) as nginx):
             patches_per_s(server, addresses)
-            yield from beside_nginx(server, nginx_url, folder, "with TLS")
+            yield from beside_nginx(server, nginx, folder, "with TLS")

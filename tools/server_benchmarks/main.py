@@ -28,4 +28,5 @@ def main():
     return int(missed)
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

@@ -76,6 +76,11 @@ def pipelined_bodies(tcp, targets):
             yield reader.read(int(http.client.parse_headers(reader)["Content-Length"]))
 
 
+def cpu_s_of(pid):
+    with open(f"/proc/{pid}/stat") as stat:
+        return sum(map(int, stat.read().rsplit(")", 1)[1].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         return taken.getsockname()[1]
@@ -162,8 +167,7 @@ class Server:
         return counts()[0] > before[0]
 
     def cpu_s(self):
-        with open(f"/proc/{self.process.pid}/stat") as stat:
-            return sum(map(int, stat.read().rsplit(")", 1)[1].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+        return cpu_s_of(self.process.pid)
 
 
 def frame(payload, opcode=TEXT, final=True):
