@@ -125,8 +125,8 @@ double draw_mass_kg(Stream& stream, const Architecture& architecture, bool in_ch
   skip_draws(stream, 4);
   if (in_chain && !giant) return architecture.chain_mass_kg * math::exp(own.gaussian(0, kSiblingMassSpread));
   skip_draws(own, giant ? 2 : 3);
-  return giant ? own.log_uniform(kLightestGiantJupiters, kHeaviestGiantJupiters) * kJupiterMassKg
-               : own.log_uniform(kLightestOuterEarths, kHeaviestOuterEarths) * kEarthMassKg;
+  if (giant) return own.log_uniform(kLightestGiantJupiters, kHeaviestGiantJupiters) * kJupiterMassKg;
+  return own.log_uniform(kLightestOuterEarths, kHeaviestOuterEarths) * kEarthMassKg;
 }
 
 // How much farther out a planet lies than the one before it.

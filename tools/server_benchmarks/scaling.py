@@ -55,7 +55,7 @@ class Client:
 
 def together_per_s(server: Server, shares: list[list[str]], repeats: int = 1) -> float:
     with multiprocessing.Manager() as manager, ProcessPoolExecutor(len(shares)) as pool:
-        all_ready = manager.Barrier(len(shares))
+        all_ready = manager.Barrier(len(shares))  # type: ignore[attr-defined]  # Its stubs lack this.
         clients = [Client(number, server.port, share, repeats, all_ready) for number, share in enumerate(shares)]
         spans = list(pool.map(Client.run, clients))
     return repeats * sum(map(len, shares)) / (max(end for _, end in spans) - min(began for began, _ in spans))
