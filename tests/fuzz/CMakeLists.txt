@@ -1,8 +1,10 @@
 # Every build runs the targets on their stored inputs. The `fuzz` and `asan` presets can also link them with libFuzzer.
-add_library(orrery_fuzz_targets OBJECT raster_targets.cpp sim_targets.cpp universe_targets.cpp wire_targets.cpp)
+add_library(orrery_fuzz_targets OBJECT
+  edit_targets.cpp raster_targets.cpp room_targets.cpp settings_targets.cpp sim_targets.cpp universe_targets.cpp
+  wire_targets.cpp)
 orrery_compile_options(orrery_fuzz_targets)
 target_compile_options(orrery_fuzz_targets PRIVATE -Wno-dangling-else $<$<CONFIG:Release>:-O1>)
-target_link_libraries(orrery_fuzz_targets PUBLIC orrery_formats orrery_replay orrery_service GTest::gtest)
+target_link_libraries(orrery_fuzz_targets PUBLIC orrery_cli GTest::gtest)
 set_target_properties(orrery_fuzz_targets PROPERTIES UNITY_BUILD ON)
 
 orrery_test(fuzz_inputs LIBRARIES orrery_fuzz_targets SOURCES stored_inputs_test.cpp)

@@ -4,9 +4,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <vector>
 
+#include "platform/process.h"
 #include "procedural/base/text.h"
 #include "procedural/universe.h"
 
@@ -49,6 +52,16 @@ inline Json checked_record(const Universe& universe, const Address& address) {
 inline bool one_in(std::size_t count, std::string_view input) {
   return std::hash<std::string_view>()(input) % count == 0;
 }
+
+// For the readers that take only a path.
+class InputFile {
+ public:
+  explicit InputFile(std::string_view input) { std::ofstream(path, std::ios::binary) << input; }
+  ~InputFile() { std::filesystem::remove(path); }
+
+  const std::string path =
+      std::filesystem::temp_directory_path() / ("orrery-fuzz-input-" + std::to_string(platform::process_id()));
+};
 
 inline std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;

@@ -1,9 +1,5 @@
 // A file of heights, and a raster's index from a server. One that is accepted must also generate.
-#include <filesystem>
-#include <fstream>
-
 #include "formats/rasters/raster_import.h"
-#include "platform/process.h"
 #include "procedural/base/sha256.h"
 #include "procedural/terrain/heightmaps/raster_tiles.h"
 #include "procedural/terrain/terrain.h"
@@ -37,19 +33,16 @@ void raster(std::string_view input) {
   constexpr std::array kEdits = {R"({"low_m":-900,"high_m":900})", R"({"unit_m":0.25})", R"({"mask":true})",
                                  R"({"format":"float32","width_px":3})",
                                  R"({"format":"int16","latitude_deg":0,"longitude_deg":0,"across_m":1000})"};
-  const std::filesystem::path path =
-      std::filesystem::temp_directory_path() / ("orrery-fuzz-raster-" + std::to_string(platform::process_id()));
-  std::ofstream(path, std::ios::binary) << input;
+  const InputFile file(input);
   const auto tiles = std::make_shared<RasterTiles>();
   const auto keep = [&](const std::string& name, std::string_view bytes) {
     return tiles->add(name, std::string(bytes));
   };
   for (const char* keys : kEdits) {
     const Result<ImportedRaster> imported =
-        import_raster(path, Json(*parse_json(keys)).set("type", "heightmap"), keep, kMostPixels);
+        import_raster(file.path, Json(*parse_json(keys)).set("type", "heightmap"), keep, kMostPixels);
     if (accepted(imported) && one_in(4, input)) EXPECT_TRUE(sample_mapped_moon(imported->edit, tiles));
   }
-  std::filesystem::remove(path);
   if (!input.starts_with("ORRS") || keep(sha256_hex(input), input)) return;
   sample_mapped_moon(Json().set("type", "heightmap").set("raster", sha256_hex(input)).set("low_m", 0).set("high_m", 9),
                      tiles);

@@ -10,10 +10,18 @@ void address(std::string_view input);
 void message(std::string_view input);
 void request(std::string_view input);
 void packed(std::string_view input);
+void layer(std::string_view input);
+void props(std::string_view input);
+void room(std::string_view input);
+void token(std::string_view input);
 void catalog(std::string_view input);
+void planets(std::string_view input);
 void document(std::string_view input);
+void edits(std::string_view input);
 void published(std::string_view input);
 void raster(std::string_view input);
+void rules(std::string_view input);
+void config(std::string_view input);
 void log(std::string_view input);
 void save(std::string_view input);
 void play(std::string_view input);
@@ -23,18 +31,11 @@ struct Target {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<Target, 11> kTargets = {{
-    {"address", address},
-    {"message", message},
-    {"request", request},
-    {"packed", packed},
-    {"catalog", catalog},
-    {"document", document},
-    {"published", published},
-    {"raster", raster},
-    {"log", log},
-    {"save", save},
-    {"play", play},
+inline constexpr std::array<Target, 19> kTargets = {{
+    {"address", address},   {"message", message}, {"request", request},     {"packed", packed},   {"layer", layer},
+    {"props", props},       {"room", room},       {"token", token},         {"catalog", catalog}, {"planets", planets},
+    {"document", document}, {"edits", edits},     {"published", published}, {"raster", raster},   {"rules", rules},
+    {"config", config},     {"log", log},         {"save", save},           {"play", play},
 }};
 
 }  // namespace orrery::fuzz

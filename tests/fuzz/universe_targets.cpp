@@ -53,15 +53,25 @@ void read_places(std::string_view text) {
 
 }  // namespace
 
-// Lists of places and of planets are tables too.
+// Lists of places are tables too.
 void catalog(std::string_view input) {
+  constexpr std::string_view kGzipMark = "\x1f\x8b";
+  if (input.starts_with(kGzipMark)) accepted(read_catalog_file(InputFile(input).path));
   const Result<std::string> text = decode_text(input);
   if (!accepted(text)) return;
   read_places(*text);
   Result<CatalogFile> file = read_catalog(*text, "stars.csv");
   if (accepted(file)) generate_from({.catalog = std::move(file->stars)}, input);
-  Result<PlanetsFile> planets = read_planets(*text, "planets.csv");
-  if (accepted(planets)) generate_from({.planets = std::move(planets->hosts)}, input);
+}
+
+// A host may join the catalog's star, and may be added.
+void planets(std::string_view input) {
+  static const Catalog kStars =
+      read_catalog("id,name,ra_deg,dec_deg,distance_pc,mag\nHIP7,Joined,30,40,20,6\n", "stars.csv")->stars;
+  const Result<std::string> text = decode_text(input);
+  if (!accepted(text)) return;
+  Result<PlanetsFile> file = read_planets(*text, "planets.csv");
+  if (accepted(file)) generate_from({.catalog = kStars, .planets = std::move(file->hosts)}, input);
 }
 
 void document(std::string_view input) {

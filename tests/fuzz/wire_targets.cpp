@@ -1,8 +1,11 @@
-// What comes over the network: addresses, WebSocket messages both ways, HTTP requests and packed patches.
+// What comes over the network: addresses, WebSocket messages both ways, HTTP requests and packed content.
 
 #include "formats/tiles/tile_name.h"
+#include "procedural/terrain/cube_sphere.h"
+#include "procedural/terrain/packed_props.h"
 #include "protocol/content_encoding.h"
 #include "protocol/packed_layer.h"
+#include "server/access/proxies.h"
 #include "server/stream/message_reader.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"
@@ -54,16 +57,21 @@ void message(std::string_view input) {
   for (const ErrorMessage& refusal : client.all<ErrorMessage>()) expect_clear(refusal.error);
 }
 
-// A line with the target, then one with If-None-Match, then the body of a POST.
+// A line each: the target, If-None-Match, the body of a POST, Accept-Encoding, Origin, Host and X-Forwarded-For.
 void request(std::string_view input) {
   std::vector<std::string_view> lines = lines_of(input);
-  lines.resize(3);
+  lines.resize(7);
+  static const std::vector<server::IpNetwork> kProxies = {*server::parse_ip_network("10.0.0.0/8")};
+  if (const auto client = server::forwarded_client(kProxies, lines[6])) EXPECT_NE(server::peer_name(*client), "");
   server::FakeServer server({}, default_universe());
   server::FakeBrowser browser(server);
   server::HttpRequest asked;
   asked.method = lines[2].empty() ? "GET" : "POST";
   asked.if_none_match = lines[1];
   asked.body = lines[2];
+  asked.accept_encoding = lines[3];
+  asked.origin = lines[4];
+  asked.host = lines[5];
   const server::HttpStep step = browser.begin(lines[0], asked);
   // Searches are read and left waiting, since one takes seconds here.
   server.work();
@@ -76,14 +84,34 @@ void request(std::string_view input) {
 }
 
 void packed(std::string_view input) {
-  if (const Result<std::string> layer = unpack_layer(input); accepted(layer))
-    EXPECT_TRUE(*unpack_layer(*pack_layer(*layer)) == *layer);
   const auto patch = std::make_unique<Patch>();
   if (!accepted(unpack_patch(input, *patch))) return;
   const auto again = std::make_unique<Patch>();
   ASSERT_FALSE(unpack_patch(pack_patch(*patch), *again));
   EXPECT_EQ(pack_patch(*again), pack_patch(*patch));
   EXPECT_EQ(again->elevation_m, patch->elevation_m);
+}
+
+void layer(std::string_view input) {
+  const Result<std::string> bytes = unpack_layer(input);
+  if (accepted(bytes)) EXPECT_TRUE(*unpack_layer(*pack_layer(*bytes)) == *bytes);
+}
+
+// A client that applies a world's edits writes again what it has read, less some props.
+void props(std::string_view input) {
+  Result<PackedProps> read = read_packed_props(input);
+  if (!accepted(read)) return;
+  for (PackedKind& kind : read->kinds) {
+    for (const PackedProp& prop : kind.props) {
+      EXPECT_TRUE(is_valid(read->patch_of(kind, prop)));
+      EXPECT_TRUE(std::isfinite(prop.orientation().w + prop.size_m() + prop.reach_m()));
+    }
+    if (!kind.props.empty()) kind.props.pop_back();
+  }
+  std::erase_if(read->kinds, [](const PackedKind& kind) { return kind.props.empty(); });
+  const Result<PackedProps> again = read_packed_props(write_packed_props(*read));
+  ASSERT_TRUE(again);
+  EXPECT_TRUE(again->kinds == read->kinds);
 }
 
 }  // namespace orrery::fuzz

@@ -122,7 +122,7 @@ class FakeMember {
 
   RoomConnection connection;
   std::optional<sim::World> world;
-  std::map<int, std::string> outcomes;
+  std::map<std::int64_t, std::string> outcomes;
   std::map<std::string, Json> last;  // By type.
   std::map<std::string, int> counts;
   std::optional<OutgoingClose> closed;
