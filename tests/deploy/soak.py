@@ -5,7 +5,6 @@ import json
 import math
 import os
 import re
-import statistics
 import sys
 import time
 from collections import Counter
@@ -18,11 +17,13 @@ from room_harness import Member, spawn, thrust
 
 SCENARIOS = "mixed", "landing", "flight", "crowd", "slow-readers", "cold-bodies", "reconnect-storm"
 LOAD_S = 5
-CACHE_MB = 16  # Full after the first rounds.
+CACHE_MB = SKETCH_MB = 16  # Both are full after the first rounds.
 MOST_HOT_FILES = 64  # On one thread for sockets.
 MEMORY_SLACK = 1.05
 MEMORY_SLACK_MB = 2
-UNCOUNTED_MB = 100  # What a server may use beyond its cache and its queues.
+UNCOUNTED_MB = 100  # What a server may use beyond its cache, its sketches and its queues.
+COUNTED = "orrery_cache_bytes", "orrery_sketch_bytes", "orrery_queued_bytes"
+TRIMMED_WITHIN_S = 3  # An idle server has then given its freed memory back.
 VIEW_CONNECTIONS = 16
 VIEW_MOVES = 2
 MARS, MARS_RADIUS_M = "g:milky-way/s:SOL/b:3", 3_390_000
@@ -30,9 +31,13 @@ SELECTIONS = "orrery_queue_wait_seconds_count"
 
 
 class Usage(NamedTuple):
-    memory_mb: float
+    memory_mb: float  # Beyond what its limits count.
     descriptors: int
     hot_files: int = 0  # Descriptors too, but of a cache, which fills whenever content happens to be popular.
+
+
+def counted_mb(server: Daemon) -> float:
+    return sum(map(server.metric, COUNTED)) / 2**20
 
 
 def usage_of(server: Daemon) -> Usage:
@@ -40,13 +45,14 @@ def usage_of(server: Daemon) -> Usage:
     resident_kb = int(re.search(r"VmRSS:\s*(\d+)", (process / "status").read_text())[1])
     files = [os.readlink(descriptor) for descriptor in (process / "fd").iterdir()]
     hot_files = sum("orrery-hot" in file for file in files)
-    return Usage(resident_kb / 1024, len(files) - hot_files, hot_files)
+    return Usage(resident_kb / 1024 - counted_mb(server), len(files) - hot_files, hot_files)
 
 
 def growth(history: list[Usage]) -> list[str]:
-    """The first third is for warming up. The last is compared with the middle one."""
+    """The first third is for warming up. The least of the last is compared with the least of the middle one: a leak
+    raises that too, and the free memory that the allocator keeps after some rounds does not."""
     third = len(history) // 3
-    before, after = (Usage(*map(statistics.median, zip(*part))) for part in (history[-2 * third:-third], history[-third:]))
+    before, after = (Usage(*map(min, zip(*part))) for part in (history[-2 * third:-third], history[-third:]))
     found = []
     if after.memory_mb > before.memory_mb * MEMORY_SLACK + MEMORY_SLACK_MB:
         found.append(f"memory grew from {before.memory_mb:.1f} to {after.memory_mb:.1f} MiB")
@@ -87,8 +93,7 @@ def move_views(fleet: Fleet, number: int, totals: Counter[str]) -> list[str]:
                                     "max_patches": 16_384}))
         wait_until(lambda: server.metric(SELECTIONS, lane="selection") >= selections + VIEW_CONNECTIONS)
     totals["view moves"] += VIEW_CONNECTIONS * VIEW_MOVES
-    counted_mb = (server.metric("orrery_cache_bytes") + server.metric("orrery_queued_bytes")) / 2**20
-    uncounted_mb = server.metric("process_resident_memory_bytes") / 2**20 - counted_mb
+    uncounted_mb = server.metric("process_resident_memory_bytes") / 2**20 - counted_mb(server)
     for stream in streams:
         stream.vanish()
     return [f"moving views took {uncounted_mb:.0f} MiB that no limit counts"] if uncounted_mb > UNCOUNTED_MB else []
@@ -123,18 +128,18 @@ def run_round(fleet: Fleet, number: int, rate: int, totals: Counter[str]) -> lis
 
 def soak(minutes: float, rate: int) -> list[str]:
     started, totals, failures = time.monotonic(), Counter[str](), []
-    with Fleet("--cache-mb", CACHE_MB, "--io-threads", 1) as fleet:
+    with Fleet("--cache-mb", CACHE_MB, "--sketch-mb", SKETCH_MB, "--io-threads", 1) as fleet:
         servers = {f"replica {n}": server for n, server in enumerate(fleet.replicas, 1)}
         servers |= {f"rooms {n}": server for n, server in enumerate(fleet.room_servers, 1)}
         rounds = []
-        print("Resident MiB, and open descriptors + hot files\nminute" + "".join(f"{name:>14}" for name in servers), flush=True)
+        print("Resident MiB beyond the cache, sketches and queues, and open descriptors + hot files\nminute" + "".join(f"{name:>14}" for name in servers), flush=True)
         while not failures and (len(rounds) < 3 or time.monotonic() - started < minutes * 60):
             failures += run_round(fleet, len(rounds), rate, totals)
             # The reload closes what nginx keeps alive. The one connection left is the one that asks.
             fleet.edge.reload(fleet.servers_conf)
             wait_until(lambda: all(s.metric("orrery_connections") <= 1 and s.metric("orrery_open_rooms") == 0
                                    for s in servers.values()))
-            time.sleep(0.5)
+            time.sleep(TRIMMED_WITHIN_S)
             rounds.append([usage_of(server) for server in servers.values()])
             print(f"{(time.monotonic() - started) / 60:6.1f}" +
                   "".join(f"{usage.memory_mb:7.1f}{usage.descriptors:4}+{usage.hot_files:<2}" for usage in rounds[-1]), flush=True)

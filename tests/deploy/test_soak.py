@@ -19,7 +19,7 @@ class Growth(unittest.TestCase):
 
     def test_a_mebibyte_or_a_descriptor_lost_in_each_round_fails(self):
         self.assertEqual(growth([Usage(60 + n, 12 + n) for n in range(30)]),
-                         ["memory grew from 74.5 to 84.5 MiB", "descriptors grew from 26.5 to 36.5"])
+                         ["memory grew from 70.0 to 80.0 MiB", "descriptors grew from 22 to 32"])
 
     def test_hot_files_may_grow_up_to_their_bound(self):
         self.assertEqual(growth([Usage(60, 12, 2 * n) for n in range(30)]), [])
