@@ -42,7 +42,9 @@ template <typename Work>
 orrery_status with_source(orrery_source* source, std::initializer_list<Pointer> pointers, const Work& work) {
   return enter({{"source", source}}, [&]() -> orrery_status {
     if (const orrery_status status = check_pointers(pointers)) return status;
-    const orrery_status status = (std::lock_guard(source->mutex), work(source->core));
+    std::unique_lock lock(source->mutex);
+    const orrery_status status = work(source->core);
+    lock.unlock();
     source->has_news.notify_one();
     return status;
   });
