@@ -10,9 +10,9 @@
 namespace orrery::cli {
 namespace {
 
-// The values of its FastSIMD::FeatureSet.
+// The values of its FastSIMD::FeatureSet. Its default builds have no scalar code, and crash when asked for it.
 const std::map<Simd, unsigned> kFeatureSets = {
-    {Simd::scalar, 1}, {Simd::sse4, 0x7e}, {Simd::avx2, 0x3fe}, {Simd::avx512, 0x3ffe}, {Simd::neon, 0x1c000}};
+    {Simd::sse4, 0x7e}, {Simd::avx2, 0x3fe}, {Simd::avx512, 0x3ffe}, {Simd::neon, 0x1c000}};
 
 // The part of its C interface that builds nodes.
 struct NodeFunctions {
@@ -56,6 +56,8 @@ std::shared_ptr<void> fractal_of(const NodeFunctions& nodes, std::string_view no
 }  // namespace
 
 Result<FastNoiseStandIn> FastNoiseStandIn::load(const std::filesystem::path& library, Simd simd) {
+  if (!kFeatureSets.contains(simd))
+    return Error{ErrorCode::not_found, "FastNoise2 is not measured on the " + std::string(name_of(simd)) + " target"};
   Failure failure;
   const auto find = [&]<typename Function>(Function*& function, const char* name) {
     const Result<void*> symbol = platform::symbol_in_library(library, name);

@@ -59,6 +59,16 @@ void release_free_memory() {
 #endif
 }
 
+void limit_free_memory() {
+#ifdef __GLIBC__
+  constexpr int kMostFreeBytes = 2 << 20;  // Over twice the terrain kernel's workspace, which each patch frees.
+  constexpr int kLeastMappedBytes =
+      32 << 20;  // The most that glibc takes. Setting the other stops it rising by itself.
+  mallopt(M_TRIM_THRESHOLD, kMostFreeBytes);
+  mallopt(M_MMAP_THRESHOLD, kLeastMappedBytes);
+#endif
+}
+
 void raise_descriptor_limit() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;

@@ -21,6 +21,8 @@ std::optional<double> read_resident_bytes();
 
 // Has the allocator give every free page back to the system.
 void release_free_memory();
+// That leaves the top of each thread's heap, where glibc would keep twice the largest block that was ever freed.
+void limit_free_memory();
 
 // Most systems start a process with 1,024 descriptors and let it ask for more.
 void raise_descriptor_limit();

@@ -24,9 +24,6 @@ MEMORY_SLACK_MB = 2
 UNCOUNTED_MB = 100  # What a server may use beyond its cache, its sketches and its queues.
 COUNTED = "orrery_cache_bytes", "orrery_sketch_bytes", "orrery_queued_bytes"
 TRIMMED_WITHIN_S = 3  # An idle server has then given its freed memory back.
-# By default glibc keeps up to 30 MiB free at the top of a worker's heap, another amount after each round, which would
-# hide a leak or pass for one.
-STEADY_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(2**20), "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20)}
 VIEW_CONNECTIONS = 16
 VIEW_MOVES = 2
 MARS, MARS_RADIUS_M = "g:milky-way/s:SOL/b:3", 3_390_000
@@ -131,7 +128,6 @@ def run_round(fleet: Fleet, number: int, rate: int, totals: Counter[str]) -> lis
 
 def soak(minutes: float, rate: int) -> list[str]:
     started, totals, failures = time.monotonic(), Counter[str](), []
-    os.environ.update(STEADY_HEAP)
     with Fleet("--cache-mb", CACHE_MB, "--sketch-mb", SKETCH_MB, "--io-threads", 1) as fleet:
         servers = {f"replica {n}": server for n, server in enumerate(fleet.replicas, 1)}
         servers |= {f"rooms {n}": server for n, server in enumerate(fleet.room_servers, 1)}

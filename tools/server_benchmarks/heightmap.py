@@ -3,10 +3,10 @@
 import array
 import json
 import math
-import os
 import pathlib
 import random
 import subprocess
+import sys
 import tempfile
 import time
 import zlib
@@ -20,6 +20,11 @@ from raster_files import png_of  # type: ignore[import]
 
 WIDTH, HEIGHT = 16384, 8192
 STARTS = 5
+# A child's peak memory starts from its parent's, so a new interpreter starts the program.
+MEASURED_RUN = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)"""
 
 
 def write_png(path: pathlib.Path) -> None:
@@ -34,21 +39,16 @@ def write_png(path: pathlib.Path) -> None:
 
 def heightmap() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        # In a process of its own, since a child's peak memory starts from its parent's.
-        if (writer := os.fork()) == 0:
-            write_png(pathlib.Path(folder, "moon.png"))
-            os._exit(0)
-        os.waitpid(writer, 0)
+        write_png(pathlib.Path(folder, "moon.png"))
         edits = [{"type": "heightmap", "file": "moon.png", "low_m": -9000, "high_m": 11000}]
         pathlib.Path(folder, "game.json").write_text(json.dumps({"version": 1, "overrides": {MOON: {"edits": edits}}}))
         flags = ["--universe", f"{folder}/game.json", "--raster-dir", f"{folder}/tiles"]
         began = time.perf_counter()
-        importer = subprocess.Popen([PROGRAM, "stamp", *flags], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(importer.pid, 0)
-        assert status == 0
+        usage = subprocess.check_output([sys.executable, "-c", MEASURED_RUN, PROGRAM, "stamp", *flags])
+        import_cpu_s, peak_kib = map(float, usage.split())
         yield Figure(f"importing a PNG of {WIDTH:,} by {HEIGHT:,}", time.perf_counter() - began, "s", at_most=30)
-        yield Figure("  its CPU time", usage.ru_utime + usage.ru_stime, "s")
-        yield Figure("  its peak memory", usage.ru_maxrss * 1024 / 1e6, "MB", at_most=500)
+        yield Figure("  its CPU time", import_cpu_s, "s")
+        yield Figure("  its peak memory", peak_kib * 1024 / 1e6, "MB", at_most=500)
         starts, cpu_s, firsts = [], [], []
         for _ in range(STARTS):
             began = time.perf_counter()

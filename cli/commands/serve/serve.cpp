@@ -106,6 +106,7 @@ Exit serve(Command& command, ServeSettings& settings) {
   if (gpu.status != Exit::done) return gpu.status;
   if (gpu.session) server::log_info("terrain is also made on " + gpu.name);
   settings.options.waiting_workers = gpu.waiting_threads;
+  platform::limit_free_memory();
   platform::release_free_memory();  // The self-tests have drawn several bodies' rivers.
   platform::raise_descriptor_limit();
   Result<std::unique_ptr<server::Server>> running = server::Server::start(settings.universe, settings.options);
