@@ -7,18 +7,6 @@
 #include "procedural/terrain/sketch/lattice.h"
 
 namespace orrery {
-namespace {
-
-std::size_t elevation_index(GridPlace place) { return std::size_t{place.row} * kElevationSide + place.column; }
-
-inline std::optional<std::size_t> inner_index(GridPlace place) {
-  const int row = place.row - kPatchBorder;
-  const int column = place.column - kPatchBorder;
-  if (row < 0 || row >= kCoverSide || column < 0 || column >= kCoverSide) return std::nullopt;
-  return row * kCoverSide + column;
-}
-
-}  // namespace
 
 void find_patch_points(PatchId id, std::size_t first, std::span<Vec3> points) {
   assert(first + points.size() <= kPatchElevations);
@@ -36,14 +24,14 @@ std::vector<GroundSample> samples_in(PatchParts parts) {
   std::vector<GroundSample> samples(kPatchElevations);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     GroundSample& sample = samples[i];
-    if (parts.patch != nullptr) sample.elevation_m = parts.patch->elevation_m[elevation_index(kWalk[i])];
-    const std::optional<std::size_t> inner = inner_index(kWalk[i]);
-    if (!inner) continue;
-    if (parts.patch != nullptr) sample.cover = parts.patch->cover[*inner];
-    if (parts.biome != nullptr) sample.climate = (*parts.biome)[*inner];
+    if (parts.patch != nullptr) sample.elevation_m = parts.patch->elevation_m[kWalk[i].elevation_index()];
+    const std::size_t inner = kWalk[i].inner_index();
+    if (inner == kInBorder) continue;
+    if (parts.patch != nullptr) sample.cover = parts.patch->cover[inner];
+    if (parts.biome != nullptr) sample.climate = (*parts.biome)[inner];
     if (parts.water == nullptr) continue;
-    sample.water_m = parts.water->surface_m[*inner];
-    sample.water = parts.water->state[*inner];
+    sample.water_m = parts.water->surface_m[inner];
+    sample.water = parts.water->state[inner];
   }
   return samples;
 }
@@ -52,14 +40,14 @@ void write_samples(std::size_t first, std::span<const GroundSample> samples, Pat
   assert(first + samples.size() <= kPatchElevations);
   const auto for_inner = [first, samples](const auto& write) {
     for (std::size_t i = 0; i < samples.size(); ++i) {
-      if (const std::optional<std::size_t> inner = inner_index(kWalk[first + i])) write(*inner, samples[i]);
+      if (const std::size_t inner = kWalk[first + i].inner_index(); inner != kInBorder) write(inner, samples[i]);
     }
   };
   if (Patch* const patch = parts.patch) {
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const GridPlace place = kWalk[first + i];
-      patch->elevation_m[elevation_index(place)] = samples[i].elevation_m;
-      if (const std::optional<std::size_t> inner = inner_index(place)) patch->cover[*inner] = samples[i].cover;
+      patch->elevation_m[place.elevation_index()] = samples[i].elevation_m;
+      if (const std::size_t inner = place.inner_index(); inner != kInBorder) patch->cover[inner] = samples[i].cover;
     }
   }
   if (BiomeLayer* const biome = parts.biome)

@@ -15,7 +15,20 @@ namespace orrery {
 // Three strips cover a patch, and a tile of 529 samples would be a square in one.
 inline constexpr int kStripWidth = 23;
 
+// The inner index of a sample in the border, which has an elevation and nothing else.
+inline constexpr std::uint16_t kInBorder = kPatchCovers;
+
 struct GridPlace {
+  constexpr std::uint16_t elevation_index() const { return static_cast<std::uint16_t>(row * kElevationSide + column); }
+
+  // Into the cover and the layers. It has no branch, so that the compiler can work out several at once.
+  constexpr std::uint16_t inner_index() const {
+    const auto inner_row = static_cast<std::uint16_t>(row - kPatchBorder);  // Wraps round in the first rows.
+    const auto inner_column = static_cast<std::uint16_t>(column - kPatchBorder);
+    const bool inner = std::max(inner_row, inner_column) < kCoverSide;
+    return static_cast<std::uint16_t>(inner ? inner_row * kCoverSide + inner_column : int{kInBorder});
+  }
+
   std::uint8_t row;
   std::uint8_t column;
 };
