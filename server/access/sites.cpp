@@ -1,6 +1,7 @@
 #include "server/access/sites.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "procedural/base/text.h"
 #include "server/access/proxies.h"
@@ -14,18 +15,15 @@ bool is_plain_site_part(std::string_view part) {
   return !part.empty() && part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-+_:[]") == std::string::npos;
 }
 
-// Of ASCII alone. A locale's would cost more than the rest of a request's checks together.
 std::string in_lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
 }
 
 std::string host_name_of(std::string_view host) {
-  std::size_t port_at = host.size();
-  while (port_at > 0 && host[port_at - 1] >= '0' && host[port_at - 1] <= '9') --port_at;
-  if (port_at > 0 && host[port_at - 1] == ':') host = host.substr(0, port_at - 1);
-  return in_lower_case(host);
+  const std::size_t colon = host.find_last_not_of("0123456789");
+  return in_lower_case(colon != std::string_view::npos && host[colon] == ':' ? host.substr(0, colon) : host);
 }
 
 // Empty unless it is a web page's.
