@@ -93,7 +93,7 @@ Failure read_trait(const Json::Member& member, SurfaceTraits& traits) {
 
 std::string_view name_of(Trait trait) { return kTraitRanges[static_cast<std::size_t>(trait)].name; }
 std::string_view name_of(Tint tint) { return kTintNames[static_cast<std::size_t>(tint)]; }
-std::string to_hex_color(Rgb color) { return "#" + to_hex(color); }
+std::string to_hex_color(Rgb color) { return '#' + to_hex(color); }
 
 void SurfaceTraits::override_with(const SurfaceTraits& over) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
