@@ -12,11 +12,18 @@ from threading import Thread
 
 from commands import run
 from fleet import DEPLOY, Edge, Fleet
-from harness import MOON, PROGRAM, UPGRADE, Server, canonical, orrery, patch, wait_until
+from harness import MOON, PROGRAM, UPGRADE, Server, canonical, orrery, patch, read_to_end, wait_until
 from room_harness import Member, spawn
 
 # Lasts four seconds, however fast the machine is.
 STEADY = "--connections", 12, "--requests", 400, "--rate", 100
+
+
+def status_with_no_host(edge, target, token=None):
+    authorization = f"Authorization: Bearer {token}\r\n" if token else ""
+    with edge.connect() as tcp:
+        tcp.sendall(f"GET {target} HTTP/1.0\r\n{authorization}\r\n".encode())
+        return int(read_to_end(tcp).split()[1])
 
 
 class FleetTest(unittest.TestCase):
@@ -123,6 +130,11 @@ class Replicas(FleetTest):
         self.assertIn(b"<canvas", self.edge.fetch("/").body)
         self.assertEqual(self.edge.fetch("/metrics").status, 404)
 
+    def test_a_request_of_http_1_0_needs_no_host(self):
+        for target in "/readyz", "/v1/universe", f"{self.stamped}/at/{patch(1)}":
+            self.assertEqual(status_with_no_host(self.edge, target, self.token), 200)
+        self.assertEqual(status_with_no_host(self.edge, "/v1/rooms/lobby/stream", self.token), 426)
+
 
 class Rooms(FleetTest):
     def join(self, room):
@@ -224,6 +236,7 @@ class WithoutTokens(unittest.TestCase):
         for target in "/v1/universe", cached, cached:
             self.assertEqual([edge.fetch(target, Host=host).status for host in ("game.example", "other.example")], [200, 403])
             self.assertEqual(edge.fetch(target, Origin="https://other.example").status, 403)
+            self.assertEqual(status_with_no_host(edge, target), 403)
         with Member(edge) as member:
             self.assertIn("only one who may write", member.welcome["message"])
 
