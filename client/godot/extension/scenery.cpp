@@ -1,5 +1,6 @@
 #include "client/godot/extension/scenery.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "client/godot/extension/batches.h"
@@ -39,6 +40,8 @@ void Scenery::drop(const std::string& address) {
   dropped_.push_back(address);
   has_changed_ = true;
 }
+
+bool Scenery::is_dropping(const std::string& address) const { return std::ranges::count(dropped_, address) > 0; }
 
 void Scenery::note_arrival(Patch& patch, std::uint32_t siblings) {
   const auto quarter_of = [](orrery_patch_id id) { return 1U << (id.i % 2 + 2 * (id.j % 2)); };

@@ -18,6 +18,8 @@ class Scenery {
   Variant add_patch(const orrery_universe* universe, const orrery_event& patch, bool has_grass);
   static Variant add_props(const orrery_event& props);
   void drop(const std::string& address);
+  // Whether the next swap frees what has this address. It must not be added again before that swap.
+  bool is_dropping(const std::string& address) const;
   // A patch waits for the siblings that were selected with it, but only until the view is done.
   void stop_waiting();
   // What is to be drawn after all that was added and dropped since the last one, if anything was.

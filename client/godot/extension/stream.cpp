@@ -207,6 +207,7 @@ bool NativeStream::mesh_some() {
 }
 
 void NativeStream::act_on(const orrery_event& event) {
+  if (scenery_.is_dropping(event.address)) publish_swap();
   switch (event.type) {
     case ORRERY_EVENT_UNIVERSE:
       adopt_universe();

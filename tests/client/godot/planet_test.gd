@@ -40,6 +40,15 @@ func test_meshes_hold_the_ground_and_cover_it_once() -> void:
 	expect(indices.size() > 20 and drawn.size() < 20, "patches to come and go")
 
 
+## While nobody reads a stream it only selects, so that a patch's drop and its return then reach the mesher together.
+func test_a_patch_that_is_dropped_and_comes_straight_back_is_kept() -> void:
+	const STALL_MS := 300
+	var universe := OrreryUniverse.from_seed()
+	var steady := _held_after(universe, [1.75e6], 0)
+	expect(steady.size() > 150, "more patches than a stream holds back")
+	expect(_held_after(universe, [1.75e6, -1.75e6, 1.75e6], STALL_MS) == steady, "the same patches after a trip")
+
+
 func test_the_origin_moves_and_nothing_else_does() -> void:
 	var planet := add_planet({"position": Vector3(5, 6, 7), "rotation": Vector3(0.1, 0.2, 0.3)})
 	var folder := Node.new()
@@ -162,6 +171,30 @@ func _press(code: Key, is_done: Callable) -> void:
 			frames += 1
 			await process_frame
 		expect(frames < MOST_FRAMES, "the key %s to work" % OS.get_keycode_string(code))
+
+
+## The patches that a stream's changes leave, once its camera has waited at each of these places on the Moon's X axis.
+func _held_after(universe: OrreryUniverse, stops_m: Array[float], wait_ms: int) -> Dictionary[String, bool]:
+	var stream := Native.new(Native.STREAM)
+	stream.ask(&"open", [universe.native.object, false, "", 1], false)
+	var last_view := 0
+	for x_m in stops_m:
+		var view := [MOON, PackedFloat64Array([x_m, 1e4, 2e4]), 60.0, 1080.0, 4.0, 200, 0, 0.0, -1]
+		last_view = stream.ask(&"set_view", view, 0)
+		OS.delay_msec(wait_ms)
+	var held: Dictionary[String, bool] = {}
+	var change := {}
+	while change.get("view") != last_view:
+		var next: Variant = stream.ask(&"next_change", [], false)
+		change = next if next is Dictionary else {}
+		if change.is_empty():
+			OS.delay_msec(2)
+		elif change["type"] == "patch":
+			held[change["address"]] = true
+		elif change["type"] == "swap":
+			for address: String in change["dropped"]:
+				held.erase(address)
+	return held
 
 
 func _check_surfaces(universe: OrreryUniverse, change: Dictionary) -> void:
