@@ -61,9 +61,7 @@ class BoundsSearch {
   }
 
  private:
-  double elevation_m(int column, int row) const {
-    return patch_->elevation_m[static_cast<std::size_t>((row + kPatchBorder) * kElevationSide + column + kPatchBorder)];
-  }
+  double elevation_m(int column, int row) const { return patch_->elevation_m[elevation_index_at(column, row)]; }
 
   void check(const Address& body, const Terrain& terrain, PatchId id, Finding& tightest) {
     HeightBounds found = {kMaxElevationM, -kMaxElevationM};

@@ -12,7 +12,7 @@ struct SamplePlace {
 
   int vertex() const { return y * kCoverSide + x; }
   // Among the elevations, which have a border.
-  int sample() const { return (y + kPatchBorder) * kElevationSide + x + kPatchBorder; }
+  std::size_t sample() const { return elevation_index_at(x, y); }
 };
 
 class SampleGrid {

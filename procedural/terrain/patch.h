@@ -14,6 +14,11 @@ inline constexpr int kElevationSide = kCoverSide + 2 * kPatchBorder;
 inline constexpr std::size_t kPatchElevations = std::size_t{kElevationSide} * kElevationSide;
 inline constexpr std::size_t kPatchCovers = std::size_t{kCoverSide} * kCoverSide;
 
+// Columns and rows count from the patch's corner, so the border's are -2 and -1, and 65 and 66.
+constexpr std::size_t elevation_index_at(int column, int row) {
+  return static_cast<std::size_t>((row + kPatchBorder) * kElevationSide + column + kPatchBorder);
+}
+
 // Every elevation is a whole multiple of 1/512 m within this distance of the reference surface.
 inline constexpr int kElevationStepsPerMetre = 512;
 inline constexpr int kMaxElevationM = 32768;

@@ -31,8 +31,8 @@ Rgb surface_color_of(const Palette& palette, const GroundSample& sample) {
 }
 
 GroundSample sample_of(const Patch& patch, const WaterLayer* water, std::size_t index) {
-  const std::size_t row = index / kCoverSide + kPatchBorder;
-  GroundSample sample = {patch.elevation_m[row * kElevationSide + index % kCoverSide + kPatchBorder],
+  const auto inner = static_cast<int>(index);
+  GroundSample sample = {patch.elevation_m[elevation_index_at(inner % kCoverSide, inner / kCoverSide)],
                          patch.cover[index]};
   if (water == nullptr) return sample;
   sample.water_m = water->surface_m[index];

@@ -79,7 +79,7 @@ inline std::unique_ptr<Patch> patch_at(const Terrain& terrain, PatchId id) {
 
 // Columns and rows count from the patch's corner, so the border's are -2 and -1, and 65 and 66.
 inline float elevation_in(const Patch& patch, int column, int row) {
-  return patch.elevation_m[static_cast<std::size_t>((row + kPatchBorder) * kElevationSide + column + kPatchBorder)];
+  return patch.elevation_m[elevation_index_at(column, row)];
 }
 inline Cover cover_in(const Patch& patch, int column, int row) {
   return patch.cover[static_cast<std::size_t>(row * kCoverSide + column)];
