@@ -56,7 +56,7 @@ void Views::close(std::uint32_t number) {
   if (!closed) return;
   service_.scheduler.cancel(closed.mapped().selecting);
   drop_unannounced_items(number, {});
-  advise_drops(closed.mapped(), closed.mapped().selection.sorted);
+  advise_drops(number, closed.mapped().camera.body, closed.mapped().selection.sorted);
 }
 
 Failure Views::hold(const std::vector<std::string>& addresses) {
@@ -133,11 +133,16 @@ void Views::adopt_selection(View& view) {
   view.cursor = 0;
   drop_unannounced_items(view.camera.view, view.selection);
 
-  std::vector<Tile> candidates = held_.take_news(view.camera.body);
+  // After a reconnection, what the client has brought may be for a view that has not yet selected.
+  const bool awaits_another = std::any_of(views_.begin(), views_.end(), [&](const auto& entry) {
+    const View& other = entry.second;
+    return other.camera.body == view.camera.body && other.selecting != 0 && other.selection.sorted.empty();
+  });
+  std::vector<Tile> candidates = awaits_another ? std::vector<Tile>() : held_.take_news(view.camera.body);
   std::erase_if(candidates, [&](Tile tile) { return old.contains(tile); });
   std::set_difference(old.sorted.begin(), old.sorted.end(), view.selection.sorted.begin(), view.selection.sorted.end(),
                       std::back_inserter(candidates));
-  advise_drops(view, candidates);
+  advise_drops(view.camera.view, view.camera.body, candidates);
 
   // A client that never discards would grow the set without end. What is forgotten is merely sent again.
   if (std::ssize(held_) > service_.limits.max_held_addresses) {
@@ -151,12 +156,15 @@ void Views::drop_unannounced_items(std::uint32_t number, const Selection& kept) 
   });
 }
 
-void Views::advise_drops(const View& view, const std::vector<Tile>& candidates) {
-  const std::string& scope = view.camera.body;
-  ViewDropMessage drop{view.camera.view, {}};
+void Views::advise_drops(std::uint32_t number, const std::string& scope, const std::vector<Tile>& candidates) {
+  ViewDropMessage drop{number, {}};
   std::size_t bytes = kDropEnvelopeBytes;
   for (const Tile& tile : candidates) {
     if (!held_.contains(scope, tile) || is_needed(scope, tile)) continue;
+    if (const Transfer* going = transfer_of(scope, tile); going && going->item->announced) {
+      late_drops_[going->id] = {number, going->item->place};
+      continue;
+    }
     std::string address = address_of(scope, tile);
     if (bytes + address.size() + kDropPunctuationBytes > outbox_.max_message_bytes) {
       outbox_.push(drop);
@@ -169,6 +177,14 @@ void Views::advise_drops(const View& view, const std::vector<Tile>& candidates) 
   if (!drop.addresses.empty()) outbox_.push(drop);
 }
 
+const Transfer* Views::transfer_of(const std::string& scope, Tile tile) const {
+  const std::vector<Transfer>& transfers = pipeline_.transfers();
+  const auto found = std::find_if(transfers.begin(), transfers.end(), [&](const Transfer& transfer) {
+    return transfer.item && transfer.item->place.tile == tile && transfer.item->place.scope == scope;
+  });
+  return found != transfers.end() ? &*found : nullptr;
+}
+
 bool Views::is_needed(const std::string& scope, Tile tile) const {
   return std::any_of(views_.begin(), views_.end(), [&](const auto& entry) {
     return entry.second.camera.body == scope && entry.second.selection.contains(tile);
@@ -176,15 +192,12 @@ bool Views::is_needed(const std::string& scope, Tile tile) const {
 }
 
 bool Views::has_next_item(View& view) {
-  const std::vector<Transfer>& transfers = pipeline_.transfers();
   for (; view.cursor < view.selection.by_need.size(); ++view.cursor) {
     const Tile tile = view.selection.by_need[view.cursor];
-    const auto going = std::find_if(transfers.begin(), transfers.end(), [&](const Transfer& transfer) {
-      return transfer.item && transfer.item->place.tile == tile && transfer.item->place.scope == view.camera.body;
-    });
+    const Transfer* going = transfer_of(view.camera.body, tile);
     // Another view's item is waited for: it may yet be dropped, and its children must not pass it.
-    if (going != transfers.end() && going->item->view != view.camera.view) return false;
-    if (going == transfers.end() && !held_.contains(view.camera.body, tile)) return true;
+    if (going && going->item->view != view.camera.view) return false;
+    if (!going && !held_.contains(view.camera.body, tile)) return true;
   }
   return false;
 }
@@ -221,6 +234,8 @@ void Views::announce(Transfer& transfer) {
 }
 
 void Views::report_done() {
+  for (const auto& [id, item] : std::exchange(late_drops_, {}))
+    advise_drops(item.view, item.place.scope, {item.place.tile});
   const std::vector<Transfer>& transfers = pipeline_.transfers();
   for (auto& [number, view] : views_) {
     if (view.reported_done || view.selecting != 0 || view.cursor < view.selection.by_need.size()) continue;

@@ -47,7 +47,7 @@ class Views {
   void start(const Offer& offer);
   // Tells the client of an item whose first piece is about to go.
   void announce(Transfer& transfer);
-  // Tells the client of each view that has nothing left to send.
+  // Tells the client of each item that has ended and is no longer needed, and of each view with nothing left to send.
   void report_done();
 
   std::size_t memory_bytes() const;
@@ -67,7 +67,8 @@ class Views {
   void begin_selection(View& view);
   void adopt_selection(View& view);
   void drop_unannounced_items(std::uint32_t number, const Selection& kept);
-  void advise_drops(const View& view, const std::vector<Tile>& candidates);
+  void advise_drops(std::uint32_t number, const std::string& scope, const std::vector<Tile>& candidates);
+  const Transfer* transfer_of(const std::string& scope, Tile tile) const;
   bool is_needed(const std::string& scope, Tile tile) const;
   bool has_next_item(View& view);
 
@@ -79,6 +80,8 @@ class Views {
   Outbox& outbox_;
   std::map<std::uint32_t, View> views_;
   HeldSet held_;
+  // Items that no view needs, by their ids. A `view_drop` would overtake their pieces, so it waits for the last.
+  std::map<std::uint32_t, Transfer::Item> late_drops_;
   std::uint64_t turns_ = 0;
 };
 

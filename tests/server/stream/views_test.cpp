@@ -169,6 +169,35 @@ TEST(Views, AfterAReconnectSendNothingThatTheClientHolds) {
   EXPECT_THAT(advised_drops(client), testing::ElementsAre(patch_address(1)));
 }
 
+TEST(Views, AfterAReconnectDropNothingThatASecondViewNeeds) {
+  FakeServer server;
+  FakeClient client(server);
+  const ViewMessage near_side = view_above({1, 2, 3}, 0, 1);
+  const ViewMessage far_side = view_above({-1, -2, -3}, 0, 2);
+  for (const Addresses& held : {needed_by(near_side), needed_by(far_side), Addresses{patch_address(1)}})
+    client.send(HoldMessage{held});
+  client.send(near_side);
+  client.send(far_side);
+  client.settle();
+  EXPECT_THAT(advised_drops(client), testing::ElementsAre(patch_address(1)));
+}
+
+TEST(Views, AdviseNoDropBeforeTheItemIsWhole) {
+  FakeServer server;
+  FakeClient client(server);
+  client.send(HelloMessage{{}, {}, 4096, 1});
+  client.send(view_above({1, 2, 3}));
+  client.settle();
+  const std::string begun = client.all<ViewItemMessage>().at(0).address;
+  client.send(ViewCloseMessage{0});
+  client.settle();
+  EXPECT_THAT(advised_drops(client), testing::IsEmpty());
+  client.send(CreditMessage{1 << 30});
+  client.settle();
+  EXPECT_THAT(take_delivered(client), testing::ElementsAre(begun));
+  EXPECT_THAT(advised_drops(client), testing::ElementsAre(begun));
+}
+
 TEST(Views, SendAgainWhatIsDiscardedWhileStillNeeded) {
   FakeServer server;
   FakeClient client(server);
