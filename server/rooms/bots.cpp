@@ -40,10 +40,10 @@ void RoomBots::start(const std::shared_ptr<Member>& member, const std::string& o
   jobs_.emplace(std::move(entity), Job{member, owner, std::move(order)});
 }
 
-std::vector<RoomBots::OwnedIntent> RoomBots::act(const sim::World& world) {
+std::vector<RoomBots::OwnedIntent> RoomBots::act(const sim::World& world, const std::set<std::string>& held) {
   std::vector<OwnedIntent> intents;
   for (auto& [entity, job] : jobs_) {
-    if (job.order.task.start > world.now()) continue;
+    if (job.order.task.start > world.now() || held.contains(entity)) continue;
     for (sim::Intent& intent : job.order.task.bot->act(world)) intents.push_back({job.owner, std::move(intent)});
   }
   return intents;

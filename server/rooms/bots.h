@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,8 @@ class RoomBots {
   void resume(const BotMap& stored);
   // It replaces the entity's bot, if there is one.
   void start(const std::shared_ptr<Member>& member, const std::string& owner, RoomRequest::Order order);
-  std::vector<OwnedIntent> act(const sim::World& world);
+  // The bots of the `held` entities wait.
+  std::vector<OwnedIntent> act(const sim::World& world, const std::set<std::string>& held);
   // After the step from `tick`, in which their last intents took part.
   void answer_finished(sim::Tick tick);
 

@@ -37,8 +37,12 @@ struct Room::Step {
 Failure Room::run_tick() {
   const sim::Tick tick = world_.now();
   Step step = {{world_, service_.limits, rules_, owners_, shares_}};
-  // Bots go first, so that an owner who takes over has the last word.
-  for (auto& [owner, intent] : bots_.act(world_)) admit(step, {Proposal::Source::bot, owner, {std::move(intent)}});
+  // Bots go first, so that an owner who takes over has the last word. But one plans only from the state that the
+  // intents before its order leave.
+  std::set<std::string> held;
+  for (const Proposal& earlier : waiting_) held.insert(earlier.later_bots.begin(), earlier.later_bots.end());
+  for (auto& [owner, intent] : bots_.act(world_, held))
+    admit(step, {Proposal::Source::bot, owner, {std::move(intent)}});
   if (tick % kAbsenceCheckTicks == 0) stop_unattended(step);
   admit_waiting(step);
   halt_over_budget(step);

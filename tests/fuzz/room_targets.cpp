@@ -29,6 +29,8 @@ class Table {
     // With ids of its own, the member can tell that none is answered twice.
     Result<Json> json = parse_json(line);
     const bool has_id = json && (*json)["id"].as_number() != nullptr;
+    // No input could guess an ask's number, so 1 stands for the latest.
+    if (has_id && (*json)["ask"] == Json(1)) json->set("ask", members_[1].last["ask"]["ask"]);
     if (!sender.closed) sender.send_text(has_id ? json->set("id", ++last_id_).canonical() : std::string(line));
     if (!has_id) sender.outcomes.clear();
     rooms_.tick();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <random>
 #include <vector>
 
 #include "server/rooms/request.h"
@@ -23,7 +24,8 @@ class Authority {
 
  private:
   std::vector<std::shared_ptr<Member>> members_;
-  std::uint32_t last_ask_ = 0;
+  // A verdict may come after its room has closed and opened again, and must not match one of the new asks.
+  std::uint32_t last_ask_ = std::random_device()();
 };
 
 // After the tick has gone out, so that the authority has seen all that came before each ask.

@@ -112,6 +112,22 @@ TEST_F(AuthorityTest, APlayersNextAskShowsTheOutcomeOfItsLast) {
   EXPECT_EQ(ada.outcomes[control], "ack");
 }
 
+TEST_F(AuthorityTest, AVerdictFromBeforeARestartDecidesNoNewAsk) {
+  mine();
+  rooms.crash();
+  FakeMember player(rooms, hello_as("ada"));
+  FakeMember authority(rooms, hello_as("game"));
+  const int id = player.send(intent_of("event", "ship.ada", R"(,"name":"mine")"));
+  rooms.tick();
+  authority.send_text(R"({"id":1,"type":"verdict","accept":true,"ask":)" + game->last["ask"]["ask"].canonical() + "}");
+  rooms.tick();
+  player.read();
+  authority.read();
+  EXPECT_EQ(authority.counts["ask"], 1);
+  EXPECT_EQ(authority.outcomes[1], "not_found");
+  EXPECT_FALSE(player.outcomes.contains(id));
+}
+
 TEST_F(AuthorityTest, ItActsForAnyoneAndNoPlayerCanPoseAsIt) {
   EXPECT_EQ(game->last["welcome"]["authority"], Json(true));
   const std::string group = R"("type":"intent","player":"bo","intents":[)" + intent_of("halt", "ship.ada") + "," +

@@ -123,6 +123,19 @@ TEST(Room, ABotLandsItsOwnersShipByIntentsThatMembersReplay) {
   EXPECT_EQ(bo.world->hash(), rooms.world().hash());
 }
 
+TEST(Room, ABotPlansFromWhatTheIntentsBeforeItsOrderLeave) {
+  FakeRooms rooms;
+  FakeMember ada(rooms);
+  ada.act(intent_of("spawn", "ship.ada", R"(,"frame":"g:milky-way/s:SOL/b:4","orbit":true)"));
+  ada.send(intent_of("jump", "ship.ada", on_moon() + R"(,"altitude_m":2)"));
+  const int order = ada.send(intent_of("land", "ship.ada", "," + site_at()), "bot");
+  for (int ticks = 0; ticks < 2000 && !ada.outcomes.contains(order); ++ticks) {
+    rooms.tick();
+    ada.read();
+  }
+  EXPECT_EQ(ada.outcomes[order], "ack");
+}
+
 TEST(Room, ABotIsItsOwnersAloneAndEveryWayThatItEndsIsAnswered) {
   FakeRooms rooms;
   FakeMember ada(rooms);
