@@ -1,12 +1,15 @@
 #include "platform/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cassert>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 
 namespace orrery::platform {
 namespace {
@@ -32,6 +35,8 @@ int File::adopt(int descriptor) {
 }
 
 int File::open_to_write(const std::string& path) { return adopt(::open(path.c_str(), O_WRONLY | O_CLOEXEC)); }
+
+int File::share(int descriptor) { return adopt(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0)); }
 
 int File::create(const std::string& path, Readers readers) {
   return adopt(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode_for(readers)));
@@ -63,7 +68,12 @@ int File::create_in_memory(const char* label) { return adopt(::memfd_create(labe
 int File::write(std::string_view bytes) const {
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return errno;
+    if (count < 0 && errno == EAGAIN) {  // The parent may have made a shared stream non-blocking.
+      pollfd output = {descriptor_, POLLOUT, 0};
+      ::poll(&output, 1, -1);
+    } else if (count < 0 && errno != EINTR) {
+      return errno;
+    }
     if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
   }
   return 0;
@@ -87,6 +97,21 @@ int sync_path(const std::string& path) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return errno;
   const int cause = cause_of(::fsync(descriptor));
+  ::close(descriptor);
+  return cause;
+}
+
+int give_to_folders_owner(const std::string& path) {
+  struct stat folder {};
+  const std::filesystem::path parent = std::filesystem::path(path).parent_path() / ".";
+  if (::geteuid() != 0 || ::stat(parent.c_str(), &folder) != 0 || folder.st_uid == 0) return 0;
+  // That user could put a link to another file in its place.
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  if (descriptor < 0) return errno;
+  struct stat made {};
+  int cause = cause_of(::fstat(descriptor, &made));
+  if (cause == 0 && !S_ISDIR(made.st_mode) && made.st_nlink != 1) cause = EMLINK;
+  if (cause == 0) cause = cause_of(::fchown(descriptor, folder.st_uid, folder.st_gid));
   ::close(descriptor);
   return cause;
 }

@@ -22,6 +22,8 @@ class File {
 
   // For a device or a pipe.
   int open_to_write(const std::string& path);
+  // For a stream that the process was given. What is written joins all else that goes there.
+  int share(int descriptor);
   // EEXIST where there is one.
   int create(const std::string& path, Readers readers);
   // It has no name until `give_name`, so a process that is killed leaves nothing. Some file systems cannot do this.
@@ -51,6 +53,9 @@ class File {
 
 // The same for a file or a folder that is not open. A rename outlasts a power cut only once its folder is synced.
 int sync_path(const std::string& path);
+
+// Where root has made this file or folder within another user's folder, it becomes that user's.
+int give_to_folders_owner(const std::string& path);
 
 // Whether this user may.
 int check_read_access(const std::string& path);

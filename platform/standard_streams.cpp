@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <system_error>
 
 namespace orrery::platform {
@@ -17,7 +18,15 @@ bool poll_standard_input(int timeout_ms) {
 
 }  // namespace
 
-bool is_stream_alias(std::string_view path) { return path.starts_with("/dev/") || path.starts_with("/proc/"); }
+std::optional<int> descriptor_named(std::string_view path) {
+  if (path == kStandardOutputPath) return STDOUT_FILENO;
+  if (path == kStandardErrorPath) return STDERR_FILENO;
+  if (!path.starts_with("/dev/fd/") && !path.starts_with("/proc/self/fd/")) return std::nullopt;
+  const std::string_view number = path.substr(path.find("/fd/") + 4);
+  int descriptor = 0;
+  const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), descriptor);
+  return error == std::errc() && end == number.data() + number.size() ? std::optional(descriptor) : std::nullopt;
+}
 
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
@@ -35,10 +44,11 @@ std::size_t read_standard_input(std::span<char> bytes) {
 
 int duplicate_standard_input() { return ::dup(STDIN_FILENO); }
 
-void make_standard_output_private() {
+void make_private(int descriptor) {
   struct stat status {};
-  if (::fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode))
-    ::fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU);
+  if (::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) ::fchmod(descriptor, status.st_mode & S_IRWXU);
 }
+
+void make_standard_output_private() { make_private(STDOUT_FILENO); }
 
 }  // namespace orrery::platform

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -12,8 +13,8 @@ namespace orrery::platform {
 inline constexpr const char* kStandardInputPath = "/dev/stdin";
 inline constexpr const char* kStandardOutputPath = "/dev/stdout";
 inline constexpr const char* kStandardErrorPath = "/dev/stderr";
-// Whether a path is of that sort, such as /dev/fd/1, and not a file's own name.
-bool is_stream_alias(std::string_view path);
+// For a path of that sort that is written to, such as /dev/stdout or /dev/fd/3.
+std::optional<int> descriptor_named(std::string_view path);
 
 bool is_terminal(std::FILE* stream);
 
@@ -24,7 +25,8 @@ std::size_t read_standard_input(std::span<char> bytes);
 // A descriptor for a library that will close it, or -1 with errno set.
 int duplicate_standard_input();
 
-// Where standard output is a file, only its owner may read it from here on.
+// Where this is a file, only its owner may read it from here on.
+void make_private(int descriptor);
 void make_standard_output_private();
 
 }  // namespace orrery::platform

@@ -36,7 +36,8 @@ SharedUniverse read_saved_universe(const std::string& path, const UniverseOption
 
 SharedUniverse fetch_universe(const std::string& server, client::ConnectOptions connect, UniverseOptions options) {
   const Result<client::Url> url = client::parse_url(server);
-  if (std::error_code unknown; !url && std::filesystem::exists(server, unknown))
+  if (std::error_code unknown;
+      !url && (std::filesystem::exists(server, unknown) || unknown == std::errc::permission_denied))
     return read_saved_universe(server, options);
   if (!url && server.find("://") == std::string::npos) {
     return Error{ErrorCode::not_found,

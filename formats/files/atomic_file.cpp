@@ -8,6 +8,7 @@
 
 #include "formats/files/protected_files.h"
 #include "platform/process.h"
+#include "platform/standard_streams.h"
 #include "procedural/base/text.h"
 
 namespace orrery {
@@ -23,6 +24,19 @@ Error cannot_write(const std::string& path, int cause) {
 
 std::string folder_of(const std::string& path) { return fs::path(path).parent_path() / "."; }
 
+// What a link points to is replaced, and not the link.
+std::string target_of(const std::string& path) {
+  std::error_code unresolved;
+  const fs::path resolved = fs::canonical(path, unresolved);
+  return unresolved ? path : resolved.string();
+}
+
+bool is_private(const std::string& path) {
+  std::error_code missing;
+  const fs::perms permissions = fs::status(path, missing).permissions();
+  return !missing && (permissions & (fs::perms::group_read | fs::perms::others_read)) == fs::perms::none;
+}
+
 bool is_stream(const std::string& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored);
@@ -36,7 +50,8 @@ Failure check_writable(const std::string& path, const std::string& superseded) {
   if (path == "-")
     return Error{ErrorCode::bad_message, "this output takes a file's name, not '-'; standard output is /dev/stdout"};
   if (fs::is_directory(path, ignored)) return cannot_write(path, EISDIR);
-  if (const int cause = platform::check_write_access(is_stream(path) ? path : folder_of(path)))
+  const std::string written = is_stream(path) ? path : folder_of(target_of(path));
+  if (const int cause = platform::descriptor_named(path) ? 0 : platform::check_write_access(written))
     return cannot_write(path, cause);
   return is_stream(path) ? Failure() : check_replaceable(path, superseded);
 }
@@ -45,14 +60,15 @@ Result<std::unique_ptr<AtomicFile>> AtomicFile::open(const std::string& path, Re
                                                      const std::string& superseded) {
   if (const Failure failure = check_writable(path, superseded)) return *failure;
   std::unique_ptr<AtomicFile> file(new AtomicFile(path));
-  if (is_stream(path)) {
+  if (const std::optional<int> descriptor = platform::descriptor_named(path)) {
+    if (readers == Readers::owner) platform::make_private(*descriptor);
+    file->cause_ = file->file_.share(*descriptor);
+  } else if (is_stream(path)) {
     file->cause_ = file->file_.open_to_write(path);
   } else {
     protect_output(path);
-    // Replace what a link points to, and not the link.
-    std::error_code unresolved;
-    const fs::path resolved = fs::canonical(path, unresolved);
-    file->target_ = unresolved ? path : resolved.string();
+    file->target_ = target_of(path);
+    if (is_private(file->target_)) readers = Readers::owner;
     file->partial_ = file->target_ + "." + std::to_string(platform::process_id()) + ".partial";
     std::remove(file->partial_.c_str());
     file->is_nameless_ = file->file_.create_nameless(folder_of(file->target_), readers) == 0;

@@ -12,6 +12,7 @@ namespace orrery {
 struct FileVersion {
   std::filesystem::file_time_type time;
   std::uintmax_t size = 0;
+  std::filesystem::perms permissions{};  // A file that could not be read may be mended by these alone.
 
   friend bool operator==(const FileVersion&, const FileVersion&) = default;
 };
@@ -21,7 +22,8 @@ inline std::optional<FileVersion> version_of_file(const std::string& path) {
   std::error_code error;
   const std::filesystem::file_time_type time = std::filesystem::last_write_time(path, error);
   const std::uintmax_t size = error ? 0 : std::filesystem::file_size(path, error);
-  return error ? std::nullopt : std::optional(FileVersion{time, size});
+  if (error) return std::nullopt;
+  return FileVersion{time, size, std::filesystem::status(path, error).permissions()};
 }
 
 // By path.

@@ -51,10 +51,9 @@ bool is_part_of_database(const std::string& path) {
   return is_database(path);
 }
 
-// With `-o /dev/stdout > FILE`, the shell has just emptied the file for this very output, so nothing is lost.
+// An output that names the stream itself, as /dev/stdout does, joins it and replaces nothing.
 bool would_lose_stream(const std::string& path, const char* stream) {
-  std::error_code unknown;
-  return same_file(stream, path) && (!platform::is_stream_alias(path) || fs::file_size(path, unknown) > 0);
+  return same_file(stream, path) && !platform::descriptor_named(path);
 }
 
 }  // namespace

@@ -26,6 +26,11 @@ Result<std::string> read_small_file(const std::filesystem::path& path) {
                                          (error ? error.message() : std::generic_category().message(errno))};
 }
 
+Error cannot_keep_tiles(const std::filesystem::path& folder, int cause) {
+  return {ErrorCode::internal, "cannot keep its tiles in " + quoted_path(folder.string()) + ": " +
+                                   std::generic_category().message(cause) + "; give another --raster-dir"};
+}
+
 }  // namespace
 
 Result<std::string> RasterFolder::read_tile(const std::string& name) const {
@@ -46,8 +51,7 @@ Failure RasterFolder::write(const std::string& name, std::string_view bytes) con
   if (cause == 0 && std::rename(partial.c_str(), path.c_str()) != 0) cause = errno;
   if (cause == 0) return std::nullopt;
   std::remove(partial.c_str());
-  return Error{ErrorCode::internal, "cannot keep its tiles in " + quoted_path(folder_.string()) + ": " +
-                                        std::generic_category().message(cause) + "; give another --raster-dir"};
+  return cannot_keep_tiles(folder_, cause);
 }
 
 bool RasterFolder::holds_raster(const std::string& name) const {
@@ -73,7 +77,7 @@ std::optional<ImportedRaster> RasterFolder::remembered(const std::string& record
 
 Result<ImportedRaster> RasterFolder::import(const std::string& path, const Json& edit) const {
   const std::optional<FileVersion> version = version_of_file(path);
-  std::error_code ignored;  // Reading the file, or writing a tile, says what is wrong.
+  std::error_code ignored;  // Reading the file says what is wrong.
   Sha256 key;
   key.add(Json(Json::Array{kImportVersion, edit}).canonical()).add(std::filesystem::canonical(path, ignored).string());
   if (version)
@@ -81,9 +85,11 @@ Result<ImportedRaster> RasterFolder::import(const std::string& path, const Json&
   const std::string record_name = "imports/" + key.hex() + ".json";
   if (std::optional<ImportedRaster> known = remembered(record_name)) return *std::move(known);
 
-  std::filesystem::create_directories(folder_ / "imports", ignored);
+  std::error_code unmade;
+  std::filesystem::create_directories(folder_ / "imports", unmade);
   std::string last_name;
   const auto keep = [&](const std::string& name, std::string_view bytes) {
+    if (unmade) return Failure(cannot_keep_tiles(folder_, unmade.value()));
     // Level sea is the same tile over and over.
     return std::exchange(last_name, name) == name ? Failure() : write(name, bytes);
   };

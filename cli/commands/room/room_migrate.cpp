@@ -1,5 +1,6 @@
 #include "cli/commands/room/room.h"
 #include "cli/framework/console.h"
+#include "platform/file.h"
 #include "procedural/base/text.h"
 #include "server/rooms/storage/data_folder.h"
 #include "server/rooms/storage/recovery.h"
@@ -13,6 +14,7 @@ Result<std::string> keep_room_backup(server::RoomDatabase& database, const std::
                                      const std::string& name) {
   Result<std::string> path = server::new_backup_path(data_dir, name);
   if (const Failure failure = path ? database.back_up(*path) : Failure()) return *failure;
+  if (path) platform::give_to_folders_owner(*path);
   return path;
 }
 

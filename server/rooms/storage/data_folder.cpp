@@ -84,6 +84,7 @@ Result<std::vector<std::string>> room_names_in(const std::string& folder) {
 Result<std::string> new_backup_path(const std::string& folder, const std::string& name) {
   const std::string backups = fs::path(folder) / "backups";
   if (const Failure failure = make_data_folder(backups)) return *failure;
+  platform::give_to_folders_owner(backups);  // If it cannot, the backup is still worth making.
   for (int number = 1;; ++number) {
     const std::string path = room_path(backups, name + "." + std::to_string(number));
     if (std::error_code ignored; !fs::exists(path, ignored)) return path;

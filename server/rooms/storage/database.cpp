@@ -209,9 +209,9 @@ Failure RoomDatabase::remove(const std::string& path) {
 }
 
 // A room at rest is one plain file, which can be read on a full or read-only disk. Where that fails, because of a
-// reader or a full disk, the write-ahead log stays beside it and loses nothing.
+// reader or a full disk, the write-ahead log stays beside it and loses nothing. A reader does this too, since
+// it may be the first to open the room after a crash.
 RoomDatabase::~RoomDatabase() {
-  if (!is_writing_) return;
   catching(path_, "closed", [&] { sqlite_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE"); });
 }
 
@@ -316,6 +316,7 @@ Result<std::optional<std::string>> RoomDatabase::restore_to(const std::string& p
     Draft draft(path);
     refusal = copy_checked(sqlite_, path_, draft);
     if (refusal) return;
+    draft.give_to_folders_owner();
     platform::FileLock lock;
     const int problem = lock.take(path);
     if (problem == ENOENT) return draft.publish();
@@ -323,7 +324,8 @@ Result<std::optional<std::string>> RoomDatabase::restore_to(const std::string& p
     if (!keep) return void(refusal = keep.error());
     // This folds in the journal of a crash. A damaged room keeps its journal, and is copied with that.
     catching(path, "closed", [&] { Sqlite(path, Sqlite::Missing::fail).run_script("PRAGMA journal_mode = DELETE"); });
-    copy_database_files(path, *keep);
+    refusal = catching(*keep, "written", [&] { copy_database_files(path, *keep); });
+    if (refusal) return;
     kept = *keep;
     draft.replace_target();
   });

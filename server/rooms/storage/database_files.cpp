@@ -25,6 +25,7 @@ void copy_private_file(const std::string& path, const std::string& target) {
   Draft draft(target);
   std::filesystem::copy_file(path, draft.path(), std::filesystem::copy_options::overwrite_existing);
   std::filesystem::permissions(draft.path(), std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+  draft.give_to_folders_owner();
   draft.publish();
 }
 
@@ -45,6 +46,8 @@ Draft::~Draft() {
   if (lock_.is_held()) std::remove(path_.c_str());
 }
 
+void Draft::give_to_folders_owner() const { throw_unless_zero(platform::give_to_folders_owner(path_)); }
+
 void Draft::publish() {
   if (std::filesystem::exists(target_)) throw_unless_zero(EEXIST);
   replace_target();
@@ -56,7 +59,9 @@ void Draft::replace_target() {
   remove_journals(target_);
   std::filesystem::rename(path_, target_);
   lock_.release();
-  throw_unless_zero(platform::sync_path(std::filesystem::absolute(target_).parent_path()));
+  // A folder for dropping files in may not be read, and so cannot be synced.
+  const int problem = platform::sync_path(std::filesystem::absolute(target_).parent_path());
+  throw_unless_zero(problem == EACCES ? 0 : problem);
 }
 
 bool is_journal_name(const std::string& path) {

@@ -19,6 +19,8 @@ class Draft {
 
   const std::string& path() const { return path_; }
 
+  // So that root can work in a data folder and not lock the server's user out.
+  void give_to_folders_owner() const;
   // EEXIST where the target exists.
   void publish();
   // The caller holds the target's lock.

@@ -179,7 +179,7 @@ class Outputs(FilesTest):
         with open("log") as log:
             self.assert_kept("log", "sim", "run", "-", "--record", "log", stdin=log)
         with open(self.write("results", "earlier\n"), "a") as results:
-            self.assert_kept("results", "sim", "run", "log", "--hashes", "/dev/stdout", stdout=results)
+            self.assert_kept("results", "sim", "run", "log", "--hashes", "results", stdout=results)
         self.assert_refused(orrery("sim", "run", "log", "--save", "new", "--hashes", "here/new"), 1, "named twice")
 
     def test_no_command_replaces_a_room_its_side_files_or_the_servers_files(self):
@@ -194,6 +194,18 @@ class Outputs(FilesTest):
         for name in config, "seed":
             self.assert_kept(name, *export, "--config", config, "-o", name)
         self.assertIn(b"ship.ada", self.output("room", "export", "b", "--data-dir", "data"))
+
+    def test_a_redirected_stream_keeps_all_that_goes_to_it(self):
+        command = "sim", "run", self.write("log", LOG), "--ticks", "2", "--hashes"
+        for name in "/dev/stdout", "/dev/fd/1":
+            with open(self.write("results", "earlier\n"), "a") as results:
+                self.piped(*command, name, stdout=results)
+            self.assertEqual(pathlib.Path("results").read_bytes(), b"earlier\n" + self.output(*command, name))
+
+    def test_replacing_a_private_file_does_not_show_it_to_others(self):
+        os.chmod(self.write("table", "old"), 0o600)
+        self.output("export", "csv", SOL, "-o", "table")
+        self.assertEqual(stat.S_IMODE(os.stat("table").st_mode), 0o600)
 
     def test_habits_that_lose_nothing_go_on(self):
         self.output("sim", "run", self.write("log", LOG), "--save", "save", "--record", "/dev/null", "--hashes", "/dev/null")
@@ -216,8 +228,10 @@ class PrivateSeed(FilesTest):
         self.output("room", "export", "a", "--data-dir", "data", "-o", "export")
         with open("redirected", "w") as file:
             self.piped("room", "export", "a", "--data-dir", "data", stdout=file)
+        with open("named", "w") as file:
+            self.piped("room", "export", "a", "--data-dir", "data", "-o", "/dev/stdout", stdout=file)
         self.output("export", "csv", SOL, "-o", "table")
-        modes = {**dict.fromkeys(("save", "record", "new-record", "new-save", "export", "redirected"), 0o600),
+        modes = {**dict.fromkeys(("save", "record", "new-record", "new-save", "export", "redirected", "named"), 0o600),
                  "hashes": 0o644, "table": 0o644}
         self.assertEqual({name: stat.S_IMODE(os.stat(name).st_mode) for name in modes}, modes)
 

@@ -121,6 +121,23 @@ class Backups(RoomTest):
         self.assertEqual(self.logged_intents("old")[-1]["entity"], "ship.later")
         self.assertEqual({mode_of(path) for path in (self.path, self.backup, report["backup"])}, {0o600})
 
+    def test_reading_a_crashed_room_leaves_a_plain_file(self):
+        crashed = Server("--data-dir", self.data)
+        with Member(crashed, key=KEY) as ada:
+            self.assertEqual(ada.act(spawn("later")), "ack")
+            crashed.kill()
+        self.assertEqual(self.logged_intents()[-1]["entity"], "ship.later")
+        # SQLite's header has 2 here for a write-ahead log, which cannot be opened in a read-only folder.
+        self.assertEqual((os.listdir(self.data), self.path.read_bytes()[18:20]), (["test.sqlite"], b"\1\1"))
+
+    def test_what_root_restores_belongs_to_the_folders_owner(self):
+        try:
+            os.chown(self.data, 4321, 4321)
+        except OSError:
+            self.skipTest("it cannot give a folder to another user")
+        [report] = self.output_of(self.room("restore", "test", self.backup))
+        self.assertEqual({os.stat(path).st_uid for path in (self.path, f"{self.data}/backups", report["backup"])}, {4321})
+
     def test_a_backup_is_never_written_where_sqlite_would_delete_it(self):
         self.assert_refused(self.room("backup", "test", f"{self.path}-wal"), 1, "journal")
 
