@@ -78,6 +78,7 @@ class RoomClient::State : public std::enable_shared_from_this<State> {
     const HelloMessage hello = {takes_reloads_ ? std::nullopt : stamp_, options_.connect.token, {}, {}, takes_reloads_};
     socket_->send(write_room_client_message(
         RoomHelloMessage{hello, mode(), options_.key, true, options_.view_radius_m.value_or(kDefaultViewRadiusM)}));
+    token_is_new_ = false;
     later(2 * options_.connect.timeout, [](State& self) {
       if (!self.is_joined_) self.lose_connection({ErrorCode::unreachable, self.url_.text() + " sent no room's state"});
     });
@@ -89,12 +90,13 @@ class RoomClient::State : public std::enable_shared_from_this<State> {
     is_joined_ = is_in_step_ = false;
     pieces_.clear();
     intents_.clear();
+    held_asks_.clear();
     prediction_.forget_all();
     last_error_.reset();
     for (const Accepted& accepted : std::exchange(accepted_, {})) tell(accepted.callback, accepted.tick);
     for (const auto& [id, callback] : std::exchange(unanswered_, {}))
       tell(callback, Error{ErrorCode::unreachable, "the link dropped before the room answered: " + cause.message});
-    if (is_final(cause.code)) return tell(events_.on_closed, cause);
+    if (is_final(cause.code, token_is_new_)) return tell(events_.on_closed, cause);
     later(random_up_to(backoff_bound(retries_++, options_.first_backoff, options_.longest_backoff)),
           [](State& self) { self.connect(); });
     tell(events_.on_interrupted, cause);
@@ -149,9 +151,13 @@ class RoomClient::State : public std::enable_shared_from_this<State> {
   void receive(const OwnedMessage& holdings) { owned_ = {holdings.owned.begin(), holdings.owned.end()}; }
   void receive(SnapshotMessage snapshot) { announced_ = std::move(snapshot); }
   void receive(const EventMessage& event) { tell(events_.on_event, event.intent); }
-  void receive(const AskMessage& ask) { tell(events_.on_ask, ask); }
+  void receive(const TokenAcceptedMessage&) { token_is_new_ = false; }
+  void receive(AskMessage ask) {
+    held_asks_.push_back(std::move(ask));
+    if (is_joined_ && (is_in_step_ || !is_lockstep_)) tell_asks();
+  }
   // Changes hold their own turns, and the client sends no heartbeat.
-  void receive(const std::variant<TurnsMessage, TokenAcceptedMessage, HeartbeatMessage, UnknownMessage>&) {}
+  void receive(const std::variant<TurnsMessage, HeartbeatMessage, UnknownMessage>&) {}
 
   void receive(AckMessage ack) {
     prediction_.note_accepted(ack.id, ack.tick);
@@ -226,7 +232,12 @@ class RoomClient::State : public std::enable_shared_from_this<State> {
     last_error_.reset();
     if (!std::exchange(is_joined_, true)) tell(events_.on_joined);
     reach(tick);
+    tell_asks();
     return std::nullopt;
+  }
+
+  void tell_asks() {
+    for (const AskMessage& ask : std::exchange(held_asks_, {})) tell(events_.on_ask, ask);
   }
 
   void reach(std::int64_t tick) {
@@ -257,10 +268,12 @@ class RoomClient::State : public std::enable_shared_from_this<State> {
   Json origin_;
   std::optional<Error> last_error_;
   bool is_joined_ = false;
+  bool token_is_new_ = false;  // No hello has had it, and no server has accepted it.
 
   std::uint32_t last_id_ = 0;
   std::map<std::uint32_t, Callback> unanswered_;
-  std::deque<Accepted> accepted_;  // Each waits until the state shows it.
+  std::deque<Accepted> accepted_;      // Each waits until the state shows it.
+  std::vector<AskMessage> held_asks_;  // Each waits for a state to decide it on.
 
   Reassembly pieces_;
   SnapshotMessage announced_;  // The snapshot that is arriving.
@@ -309,6 +322,7 @@ void RoomClient::give_verdict(const AskMessage& ask, AskVerdict verdict, Callbac
 void RoomClient::set_token(std::string token) {
   if (state_->socket_) state_->socket_->send(write_room_client_message(TokenMessage{token}));
   state_->options_.connect.token = std::move(token);
+  state_->token_is_new_ = true;
 }
 
 bool RoomClient::is_joined() const { return state_->is_joined_; }

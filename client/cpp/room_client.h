@@ -40,8 +40,9 @@ struct RoomEvents {
 
 class RoomClient {
  public:
-  // Gets the tick in which the request took part, once the state shows it. After `unreachable` it may or may not have
-  // been accepted; after any other error it was not. It is called once, and never from inside the request.
+  // Gets the tick in which the request took part, once the state shows it or the link drops. After `unreachable` it may
+  // or may not have been accepted; after any other error it was not. It is called once, and never from inside the
+  // request.
   using Callback = std::function<void(Result<std::int64_t> tick)>;
 
   RoomClient(EventLoop& loop, const Url& server, const std::string& room, RoomOptions options = {},

@@ -10,8 +10,9 @@ namespace orrery::client {
 
 using Duration = std::chrono::steady_clock::duration;
 
-// Whether connecting again would only meet the same refusal.
-inline bool is_final(ErrorCode code) {
+// Whether connecting again would only meet the same refusal. A new token is one that the hello did not have.
+inline bool is_final(ErrorCode code, bool has_new_token) {
+  if (code == ErrorCode::unauthorized) return !has_new_token;
   return code != ErrorCode::unreachable && code != ErrorCode::internal && code != ErrorCode::overloaded &&
          code != ErrorCode::too_many_requests && code != ErrorCode::shutting_down && code != ErrorCode::cancelled;
 }

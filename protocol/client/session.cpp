@@ -45,6 +45,8 @@ void Session::disconnect() {
   pieces_.clear();
   view_items_.clear();
   refused_views_.clear();
+  unsure_views_.clear();
+  repeated_views_.clear();
   uncredited_bytes_ = 0;
   // No server knows of these any more.
   for (const auto& [id, get] : gets_) {
@@ -80,7 +82,7 @@ void Session::abandon() {
 
 void Session::lose_connection(const Error& cause) {
   disconnect();
-  if (is_final(cause.code) || retries_ >= options_.max_retries) {
+  if (is_final(cause.code, token_is_new_) || retries_ >= options_.max_retries) {
     closed_ = cause;
     for (auto& [id, get] : std::exchange(gets_, {})) tell(get.callback, cause);
     return tell(events_.on_closed, cause);
@@ -101,6 +103,12 @@ void Session::send_addresses(const std::vector<std::string>& addresses) {
     const std::size_t end = std::min(first + kAddressesPerMessage, addresses.size());
     send(Message{{addresses.data() + first, addresses.data() + end}});
   }
+}
+
+void Session::send_discards(const std::vector<std::string>& addresses) {
+  if (addresses.empty() || !welcomed_) return;
+  for (const auto& [number, view] : views_) unsure_views_.insert(number);
+  send_addresses<DiscardMessage>(addresses);
 }
 
 void Session::end_later(std::uint32_t id, const Error& error) {
@@ -155,7 +163,7 @@ void Session::handle(WelcomeMessage& welcome) {
   welcomed_ = true;
   // A server that welcomes and then drops its clients is not yet well.
   later(options_.longest_backoff, [this] { retries_ = 0; });
-  if (std::exchange(token_is_new_, false)) send(TokenMessage{*options_.token});
+  if (token_is_new_) send(TokenMessage{*options_.token});
   send_addresses<HoldMessage>({held_.begin(), held_.end()});
   for (const auto& [number, view] : views_) send(view);
   for (const auto& [id, get] : gets_) {
@@ -164,11 +172,11 @@ void Session::handle(WelcomeMessage& welcome) {
   tell(events_.on_connected, welcome.universe);
 }
 
-// A server ends every get before it closes, whether to shut down or because the game stopped polling. Those are then
-// asked again on the next connection.
+// A server ends every get before it closes, as to shut down, because the game stopped polling, or because a token
+// expired before the next one came. Those are then asked again on the next connection.
 bool Session::precedes_close(std::uint32_t id, ErrorCode code) const {
   const auto get = gets_.find(id);
-  return code == ErrorCode::shutting_down ||
+  return code == ErrorCode::shutting_down || (code == ErrorCode::unauthorized && token_is_new_) ||
          (code == ErrorCode::cancelled && get != gets_.end() && !get->second.cancelled);
 }
 
@@ -201,7 +209,16 @@ void Session::handle(ReloadMessage& reload) {
 }
 
 void Session::handle(ViewDropMessage& drop) { tell(events_.on_view_drop, drop); }
-void Session::handle(ViewDoneMessage& done) { tell(events_.on_view_done, done); }
+
+void Session::handle(ViewDoneMessage& done) {
+  const auto view = views_.find(done.view);
+  const bool is_latest = view != views_.end() && view->second.sequence == done.sequence;
+  if (is_latest && repeated_views_.erase(done.view) == 0 && unsure_views_.erase(done.view) > 0) {
+    repeated_views_.insert(done.view);
+    return send(view->second);
+  }
+  tell(events_.on_view_done, done);
+}
 
 void Session::follow(const ReloadMessage& reload) {
   options_.stamp = reload.stamp;
@@ -248,10 +265,14 @@ void Session::set_priority(std::uint32_t id, std::int32_t priority) {
 
 void Session::set_view(const ViewMessage& view) {
   views_[view.view] = view;
+  unsure_views_.erase(view.view);
+  repeated_views_.erase(view.view);
   send(view);
 }
 
 void Session::close_view(std::uint32_t view) {
+  unsure_views_.erase(view);
+  repeated_views_.erase(view);
   if (views_.erase(view) > 0) send(ViewCloseMessage{view});
 }
 
@@ -262,7 +283,7 @@ void Session::hold(const std::vector<std::string>& addresses) {
 
 void Session::discard(const std::vector<std::string>& addresses) {
   for (const std::string& address : addresses) held_.erase(address);
-  send_addresses<DiscardMessage>(addresses);
+  send_discards(addresses);
 }
 
 void Session::withdraw(const std::vector<std::string>& addresses) {
@@ -275,13 +296,13 @@ void Session::withdraw(const std::vector<std::string>& addresses) {
     pieces_.forget(begun->first);
     view_items_.erase(begun);
   }
-  send_addresses<DiscardMessage>(known);
+  send_discards(known);
 }
 
 void Session::set_token(std::string token) {
   send(TokenMessage{token});
   options_.token = std::move(token);
-  token_is_new_ = !welcomed_;
+  token_is_new_ = true;
 }
 
 }  // namespace orrery::client

@@ -106,6 +106,7 @@ class Session {
   void send(const ClientMessage& message);
   template <typename Message>
   void send_addresses(const std::vector<std::string>& addresses);
+  void send_discards(const std::vector<std::string>& addresses);
   void end_later(std::uint32_t id, const Error& error);
   void end(std::uint32_t id, Result<std::string> outcome);
   bool precedes_close(std::uint32_t id, ErrorCode code) const;
@@ -116,6 +117,7 @@ class Session {
   void handle(ErrorMessage& message);
   void handle(ViewItemMessage& item);
   void handle(ReloadMessage& reload);
+  void handle(TokenAcceptedMessage&) { token_is_new_ = false; }
   void handle(ViewDropMessage& drop);
   void handle(ViewDoneMessage& done);
   template <typename Other>
@@ -138,10 +140,14 @@ class Session {
   // What belongs to one.
   std::uint64_t connection_ = 0;
   bool welcomed_ = false;
-  bool token_is_new_ = false;  // Newer than the hello that is on its way.
+  bool token_is_new_ = false;  // No hello has had it, and no server has accepted it.
   Reassembly pieces_;
   std::map<std::uint32_t, ViewItemMessage> view_items_;
   std::set<std::uint32_t> refused_views_;  // Each is sent again once the server's wait is over.
+  // A `view_done` of these may have crossed a discard, so the server is asked again. Once is enough, or another view's
+  // discards could keep one from ever being done.
+  std::set<std::uint32_t> unsure_views_;
+  std::set<std::uint32_t> repeated_views_;
   std::int64_t uncredited_bytes_ = 0;
 };
 

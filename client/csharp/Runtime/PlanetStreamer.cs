@@ -121,6 +121,7 @@ namespace Orrery
             link?.Update();
             bool changed = TakeMeshes();
             changed |= TakeEvents();
+            if (isDisposed) return; // By a handler of UniverseChanged.
             if (changed) ShowWhatIsReady();
             StartWorkers();
         }
@@ -176,7 +177,7 @@ namespace Orrery
         private bool TakeEvents()
         {
             bool changed = false;
-            while (Array.Find(jobs, job => job.Work is null) is Job free)
+            while (!isDisposed && Array.Find(jobs, job => job.Work is null) is Job free)
             {
                 SourceEvent next = source.NextEvent();
                 if (next.Type == EventType.None) break;

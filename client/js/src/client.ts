@@ -207,9 +207,7 @@ export class Client {
 
   /** Replaces the token with a later one for the same subject. */
   setToken(token: string): void {
-    this.#checkOpen();
-    this.#link.settings.hello.token = token;
-    this.#link.send({ type: 'token', token });
+    this.#link.setToken(token);
   }
 
   /** Closes the link, and rejects what is open. */
@@ -265,8 +263,9 @@ export class Client {
     const { id, retry_after_ms } = message;
     const error = errorIn(message);
     this.#reassembly.forget(id);
-    // The server also cancels gets when it closes a link that has fallen silent.
-    const passing = typeof retry_after_ms === 'number' || error.code === 'cancelled';
+    // The server also ends gets when it closes a link that has fallen silent, or whose token expired before the next came.
+    const precedesClose = error.code === 'cancelled' || (error.code === 'unauthorized' && this.#link.isTokenNew);
+    const passing = typeof retry_after_ms === 'number' || precedesClose;
     const get = this.#open.get(id);
     if (get && passing) return this.#link.later(Number(retry_after_ms ?? 1000), get, () => this.#sendGet(id));
     const item = this.#views.items.get(id);

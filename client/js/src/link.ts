@@ -33,7 +33,7 @@ export interface LinkSettings {
 export const MAX_MESSAGE_BYTES = 1 << 20;
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 10_000;
-const FINAL_CODES = ['stale_stamp', 'unauthorized', 'forbidden'];
+const FINAL_CODES = ['stale_stamp', 'forbidden'];
 
 /** The URL of a route such as `stream`, from a server's base URL, or that of its universe or of a stream. */
 export function routeUrl(server: string | URL, route: string): URL {
@@ -66,6 +66,8 @@ export function errorIn({ code, message }: Message): OrreryError {
 
 export class Link {
   ready = false;
+  /** No hello has had the token, and no server has accepted it. */
+  isTokenNew = false;
   closed: OrreryError | undefined;
   #socket: WebSocket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -90,6 +92,7 @@ export class Link {
       // The server may have reloaded while the link was down.
       const stamp = hello.reloads && this.#firstWelcome ? undefined : hello.stamp;
       socket.send(JSON.stringify({ type: 'hello', protocol: 1, ...hello, stamp }));
+      this.isTokenNew = false;
     };
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onerror = (event) => this.#onSocketError(event as ErrorEvent);
@@ -102,6 +105,13 @@ export class Link {
   /** Does nothing while the link is down. */
   send(message: Message): void {
     if (this.ready) this.#socket?.send(JSON.stringify(message));
+  }
+
+  setToken(token: string): void {
+    if (this.closed) throw this.closed;
+    this.settings.hello.token = token;
+    this.isTokenNew = true;
+    this.send({ type: 'token', token });
   }
 
   /** Does `retry` after the server's wait, unless the link drops first. One timer serves all that wait. */
@@ -141,6 +151,7 @@ export class Link {
     if (typeof message?.type !== 'string')
       return this.#refuse(`${JSON.stringify(data.slice(0, 80))}, which is no message`);
     if (message.type === 'welcome' && !this.ready) return this.#welcome(message);
+    if (message.type === 'token_accepted') this.isTokenNew = false;
     if (message.type === 'reload' && this.ready) return this.#awaitReload(message);
     if (message.type === 'error' && message.id === undefined && message.view === undefined) {
       // It may be the reason for a close that follows.
@@ -162,6 +173,7 @@ export class Link {
       if (!this.#follow(new Reload(message.stamp, hello.stamp), first !== undefined && isReload)) return;
     }
     this.ready = true;
+    if (this.isTokenNew) this.setToken(hello.token!);
     this.#firstWelcome ??= message;
     this.events.onWelcome(message as unknown as ServerUniverse);
   }
@@ -202,7 +214,8 @@ export class Link {
   }
 
   #lose(reason: OrreryError): void {
-    if (!this.#firstWelcome || FINAL_CODES.includes(reason.code)) return this.close(reason);
+    const isFinal = reason.code === 'unauthorized' ? !this.isTokenNew : FINAL_CODES.includes(reason.code);
+    if (!this.#firstWelcome || isFinal) return this.close(reason);
     const wasReady = this.ready;
     this.#hangUp();
     // The wait is random so that a restarted server does not meet all its clients at once.

@@ -98,6 +98,8 @@ const FARTHEST_VIEW_M = 1e30;
 // After so many with no matching hash between, the simulation here is given up.
 const MAX_DIVERGENCES = 3;
 
+type Notice = (options: RoomOptions) => void;
+
 /** A member of a room: a world that a server hosts. */
 export class Room {
   readonly #link: Link;
@@ -117,6 +119,11 @@ export class Room {
   #hasReloaded = false;
   #inStep = false;
   #resuming = false;
+  /** Whether `state` follows the room's, so that an ask can be decided on it. Until then, asks are held. */
+  #isCurrent = false;
+  #heldAsks: Message[] = [];
+  /** What the caller is told once `join` has given it this room. */
+  #early: Notice[] | undefined = [];
   #divergences = 0;
   // Of the snapshot and the tick that are arriving.
   #announced: Omit<Snapshot, 'bytes'> | undefined;
@@ -224,8 +231,8 @@ export class Room {
   }
 
   /**
-   * Gives the tick that the room put the intent in, once it is stored and `state` shows it. After `unreachable` it may
-   * or may not have been taken; after any other error it was not.
+   * Gives the tick that the room put the intent in, once it is stored and `state` shows it or the link drops. After
+   * `unreachable` it may or may not have been taken; after any other error it was not.
    */
   send(intent: Intent): Promise<number> {
     return this.#request({ type: 'intent', intent });
@@ -251,9 +258,7 @@ export class Room {
 
   /** Replaces the token with a later one for the same subject. */
   setToken(token: string): void {
-    if (this.#link.closed) throw this.#link.closed;
-    this.#link.settings.hello.token = token;
-    this.#link.send({ type: 'token', token });
+    this.#link.setToken(token);
   }
 
   /** Leaves. Your entities stay, and after a few seconds the room lets go of their controls. */
@@ -278,16 +283,20 @@ export class Room {
     return promise;
   }
 
+  #answerHeldAsks(): void {
+    if (!this.#isCurrent || this.#early) return;
+    for (const ask of this.#heldAsks.splice(0)) this.#notify(() => void this.#answer(ask));
+  }
+
   async #answer(message: Message): Promise<void> {
     const { ask: number, player, intent, entity, tick } = message;
     const ask = { player, intent, entity, tick } as Ask;
     const report = (thrown: unknown) => this.#notify((options) => options.onVerdictFailed?.(asOrreryError(thrown), ask));
-    const verdict = await Promise.resolve()
-      .then(() => this.#options.onAsk?.(ask) ?? { accept: false })
-      .catch((thrown) => {
-        report(thrown);
-        return { accept: false };
-      });
+    const decide = async () => this.#options.onAsk?.(ask) ?? { accept: false };
+    const verdict = await decide().catch((thrown) => {
+      report(thrown);
+      return { accept: false };
+    });
     await this.#request({ ...verdict, type: 'verdict', ask: number }).catch(report);
   }
 
@@ -306,8 +315,16 @@ export class Room {
   }
 
   // The caller's code runs apart from ours, so that it may throw, draw or dispose.
-  #notify(call: (options: RoomOptions) => void): void {
-    queueMicrotask(() => call(this.#options));
+  #notify(notice: Notice): void {
+    if (this.#early) return void this.#early.push(notice);
+    queueMicrotask(() => this.#replica && notice(this.#options));
+  }
+
+  #tellEarlyNotices(): void {
+    const early = this.#early!;
+    this.#early = undefined;
+    for (const notice of early) this.#notify(notice);
+    this.#answerHeldAsks();
   }
 
   #onWelcome(welcome: Welcome): void {
@@ -323,7 +340,7 @@ export class Room {
   // The old world is shown until the new one's snapshot has come.
   #onReload(reload: Reload): boolean {
     this.#hasReloaded = true;
-    this.#inStep = false;
+    this.#inStep = this.#isCurrent = false;
     if (this.#universe !== this.#options.universe) this.#universe?.dispose();
     this.#universe = undefined;
     if (this.#mode === 'lockstep') void this.#fetchUniverse();
@@ -358,7 +375,7 @@ export class Room {
   }
 
   #resync(mode: RoomMode): void {
-    this.#inStep = false;
+    this.#inStep = this.#isCurrent = false;
     this.#link.settings.hello.mode = this.#mode = mode;
     this.#link.send({ type: 'resync', mode });
   }
@@ -379,7 +396,8 @@ export class Room {
       case 'event':
         return this.#notify((options) => options.onEvent?.(message as unknown as GameEvent));
       case 'ask':
-        return void this.#answer(message);
+        this.#heldAsks.push(message);
+        return this.#answerHeldAsks();
       case 'ack':
         this.#prediction?.noteAccepted(message.id, tick);
         this.#receipts.accept(message.id, tick);
@@ -407,8 +425,13 @@ export class Room {
     this.#receipts.reach(this.now);
     if (this.#resuming) this.#notify((options) => options.onResumed?.());
     this.#resuming = false;
-    this.#joining?.resolve();
+    this.#isCurrent = true;
+    this.#answerHeldAsks();
+    if (!this.#joining) return;
+    this.#joining.resolve();
     this.#joining = undefined;
+    // A microtask could run before the caller's `await` has given it the room.
+    setTimeout(() => this.#tellEarlyNotices());
   }
 
   /** Gives whether the snapshot is now what is shown. */
@@ -450,7 +473,7 @@ export class Room {
 
   // What arrives meanwhile is passed over.
   async #fetchTilesOf(universe: Universe, snapshot: Snapshot): Promise<void> {
-    this.#inStep = false;
+    this.#inStep = this.#isCurrent = false;
     const restore = () => World.fromState(universe, snapshot.bytes).dispose();
     const failure = await this.#withTiles(universe, restore).catch(asOrreryError);
     if (this.#link.closed || universe !== this.#universe) return;
@@ -465,9 +488,10 @@ export class Room {
 
   #onInterrupted(reason: OrreryError): void {
     if (this.#joining) return this.#link.close(reason);
-    this.#inStep = false;
+    this.#inStep = this.#isCurrent = false;
     this.#resuming = true;
     this.#intents = [];
+    this.#heldAsks = [];
     this.#turns.clear();
     this.#prediction?.forgetAll();
     this.#pieces.clear();

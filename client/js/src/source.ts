@@ -25,9 +25,14 @@ const SOURCE_KEYS: OptionKeys<SourceOptions> = { ...POOL_KEYS, ...LINK_KEYS, ver
 const SERVER_WINDOW = 64;
 // These would be the same from anywhere.
 const ADDRESS_ERRORS = ['bad_address', 'not_found', 'no_surface'];
+// Workers that could not start for one of these are tried again when the server is back, or has reloaded.
+const PASSING_ERRORS = ['unreachable', 'overloaded'];
 
 /** It ends with the bytes of its address, and then of the layers if it wants those. */
 class Job extends Request<Uint8Array[]> {
+  /** The workers could not get a heightmap's tile for it, so it is left to the server. */
+  lacksTiles = false;
+
   constructor(
     address: string,
     readonly withLayers: boolean,
@@ -79,7 +84,10 @@ export class PatchSource {
     source.#client = await Client.connect(server, {
       ...pickOptions<Omit<ClientOptions, 'onInterrupted' | 'onResumed'>>(options, LINK_KEYS),
       onInterrupted: (reason) => source.#setServerFault(reason),
-      onResumed: () => source.#setServerFault(undefined),
+      onResumed: () => {
+        source.#setServerFault(undefined);
+        source.#restartPool();
+      },
       onClosed: (reason) => {
         source.#setServerFault(reason);
         options.onClosed?.(reason);
@@ -186,8 +194,17 @@ export class PatchSource {
 
   // The server answers alone until new workers are ready.
   #onReload(): void {
-    if (!this.#pool || this.#isStartingPool) return;
+    if (!this.#pool) return this.#restartPool();
     this.#dropPool(new OrreryError('stale_stamp', 'the server has reloaded, and the workers are following'));
+    this.#startReloadedPool();
+  }
+
+  #restartPool(): void {
+    if (this.#noPool && PASSING_ERRORS.includes(this.#noPool.code)) this.#startReloadedPool();
+  }
+
+  #startReloadedPool(): void {
+    if (this.#isStartingPool) return;
     void this.#startPool(() => this.#reloadedPool()).then(() => {
       this.#dispatch();
       if (!this.#disposed) this.#options.onModeChange?.(this.mode, this.reason);
@@ -199,7 +216,8 @@ export class PatchSource {
     const pool = this.#pool;
     while (pool && this.#onWorkers.size < pool.size * TASKS_PER_WORKER) {
       // A worker with nothing else to do races the server, so a slow link never holds up the last patches.
-      const job = this.#waiting.pop() ?? [...this.#onServer.keys()].findLast((asked) => !this.#onWorkers.has(asked));
+      const job =
+        this.#waiting.pop() ?? [...this.#onServer.keys()].findLast((asked) => !asked.lacksTiles && !this.#onWorkers.has(asked));
       if (!job) break;
       void this.#askWorkers(pool, job);
     }
@@ -221,6 +239,9 @@ export class PatchSource {
       const error = asOrreryError(thrown);
       if (ADDRESS_ERRORS.includes(error.code)) {
         job.fail(error);
+      } else if (error.code === 'missing_tile') {
+        job.lacksTiles = true;
+        if (!job.ended && !this.#onServer.has(job)) void this.#askServer(job);
       } else if (!asking.signal.aborted) {
         if (!this.#onServer.has(job)) this.#waiting.push(job);
         this.#dropPool(error);
@@ -242,7 +263,7 @@ export class PatchSource {
     } catch (thrown) {
       if (asking.signal.aborted) return;
       const error = asOrreryError(thrown);
-      if (!this.#pool || ADDRESS_ERRORS.includes(error.code)) return job.fail(error);
+      if (!this.#pool || job.lacksTiles || ADDRESS_ERRORS.includes(error.code)) return job.fail(error);
       this.#recall(job);
       if (!this.#onWorkers.has(job)) void this.#askWorkers(this.#pool, job);
     }
@@ -254,6 +275,7 @@ export class PatchSource {
     if (!this.#pool || this.#checksOwed < 1) return;
     this.#checksOwed--;
     const ours = await job.askOf(this.#pool).catch(asOrreryError);
+    if (ours instanceof OrreryError && ours.code === 'missing_tile') return;
     // An address that only the server knows is a difference. Any other failure is the workers' own.
     if (ours instanceof OrreryError && !ADDRESS_ERRORS.includes(ours.code)) return this.#dropPool(ours);
     if (Array.isArray(ours) && ours.every((bytes, i) => areEqual(bytes, theirs[i]))) this.counts.verified++;
@@ -287,7 +309,7 @@ export class PatchSource {
   #setServerFault(fault: OrreryError | undefined): void {
     this.#noServer = fault;
     if (!this.#pool) return;
-    for (const job of [...this.#onServer.keys()]) {
+    for (const job of [...this.#onServer.keys()].filter((asked) => !asked.lacksTiles)) {
       this.#recall(job);
       if (!this.#onWorkers.has(job)) this.#waiting.push(job);
     }

@@ -38,6 +38,10 @@ export interface View {
 interface OpenView {
   camera: Camera;
   sequence: number;
+  /** A discard has gone since its camera did, and a `view_done` may have crossed that. */
+  isUnsure: boolean;
+  /** It was sent again for that. Once is enough, or another view's discards could keep it from ever being done. */
+  isRepeat: boolean;
   events: ViewEvents;
 }
 
@@ -81,18 +85,15 @@ export class Views {
   open(camera: Camera, events: ViewEvents): View {
     checkEvents(events);
     const number = this.#opened++;
-    const view = { camera: checkCamera(camera), sequence: 0, events };
+    const view = { camera: checkCamera(camera), sequence: 0, isUnsure: false, isRepeat: false, events };
     this.#open.set(number, view);
     this.#send(number);
     return {
       move: (moved) => {
         view.camera = checkCamera(moved);
-        view.sequence++;
         this.#send(number);
       },
-      close: () => {
-        if (this.#open.delete(number)) this.link.send({ type: 'view_close', view: number });
-      },
+      close: () => this.#close(number),
     };
   }
 
@@ -103,6 +104,7 @@ export class Views {
 
   discard(addresses: readonly string[]): void {
     for (const address of addresses.map(checkAddress)) this.#held.delete(address);
+    for (const view of this.#open.values()) view.isUnsure ||= addresses.length > 0;
     this.#sendList('discard', addresses);
   }
 
@@ -116,10 +118,7 @@ export class Views {
   reload(reload: Reload): void {
     this.items.clear();
     this.discard([...this.#held].filter((address) => reload.touches(address)));
-    for (const [number, view] of this.#open) {
-      view.sequence++;
-      this.#send(number);
-    }
+    for (const number of this.#open.keys()) this.#send(number);
   }
 
   failAll(reason: OrreryError): void {
@@ -135,12 +134,16 @@ export class Views {
     } else if (message.type === 'view_drop' && Array.isArray(message.addresses)) {
       view?.events.onDrop?.(message.addresses.filter((address) => this.#held.has(address)));
     } else if (message.type === 'view_done' && view && message.sequence === view.sequence) {
-      view.events.onDone?.(message.complete === true);
+      const repeats = view.isUnsure && !view.isRepeat;
+      view.isRepeat = false;
+      if (repeats) this.#send(message.view, true);
+      else view.events.onDone?.(message.complete === true);
     } else if (message.type === 'error' && typeof message.retry_after_ms === 'number') {
       if (view) this.link.later(message.retry_after_ms, view, () => this.#send(message.view));
     } else if (message.type === 'error') {
       const error = errorIn(message);
-      if (CLOSING_CODES.includes(error.code)) this.#open.delete(message.view);
+      // The server is told too, since a move that crossed the error has opened the view again there.
+      if (CLOSING_CODES.includes(error.code)) this.#close(message.view);
       view?.events.onError(error);
     }
   }
@@ -155,7 +158,7 @@ export class Views {
       succeed: (bytes) => {
         const events = this.#open.get(view)?.events;
         // The server counts it as held, and would never send it for another view.
-        if (!events) return this.#sendList('discard', [address]);
+        if (!events) return this.discard([address]);
         this.#noteHeld(address);
         events.onItem(address, bytes);
       },
@@ -168,10 +171,16 @@ export class Views {
     if (this.#held.add(address).size > MAX_HELD) this.#held.delete(this.#held.values().next().value!);
   }
 
-  #send(number: unknown): void {
+  #send(number: unknown, isRepeat = false): void {
     const view = this.#open.get(number);
-    if (view)
-      this.link.send({ ...view.camera, type: 'view', view: number, sequence: view.sequence, encoding: this.encoding });
+    if (!view) return;
+    view.isUnsure = false;
+    view.isRepeat = isRepeat;
+    this.link.send({ ...view.camera, type: 'view', view: number, sequence: ++view.sequence, encoding: this.encoding });
+  }
+
+  #close(number: unknown): void {
+    if (this.#open.delete(number)) this.link.send({ type: 'view_close', view: number });
   }
 
   #sendList(type: string, addresses: readonly string[]): void {

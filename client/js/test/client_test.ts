@@ -7,8 +7,8 @@ import { promisify } from 'node:util';
 
 import { applyEdits, type Camera, Client, type ClientOptions, PATCH_BYTES, Universe, unpackProps } from '@orrery/client';
 
-import { mockServer, piece } from './mock_server.js';
-import { nativeBytes, orrery, serve } from './programs.js';
+import { mockServer, piece, scriptedServer } from './mock_server.js';
+import { nativeBytes, orrery, serve, until } from './programs.js';
 import { landing, MOON, PATCH } from './workloads.js';
 
 async function connected(t: TestContext, options: ClientOptions = {}, flags: string[] = []) {
@@ -140,6 +140,47 @@ test('a view brings the selection once over a restart, and again what is discard
   await assert.rejects(follow({ ...ground, body: 'g:milky-way/s:SOL/b:4' }), { code: 'no_surface' });
 });
 
+test('a view is not done while its discard is on the way', async (t) => {
+  const { client } = await connected(t);
+  const camera = { body: MOON, position_m: [0, 0, 1.8e6], max_patches: 20 } as const;
+  const needed = (await Universe.create()).selectPatches(camera).items.length;
+  let items = 0;
+  // The server's `view_done` follows the last item at once.
+  const onItem = (address: string) => ++items === needed && client.discard([address]);
+  await new Promise((onDone, onError) => client.view(camera, { onItem, onDone, onError }));
+  assert.equal(items, needed + 1);
+});
+
+test('a view is done, though discards never stop', async (t) => {
+  let views = 0;
+  const url = await scriptedServer(t, ({ type, sequence }, socket) => {
+    if (type === 'hello') socket.send(JSON.stringify({ type: 'welcome', stamp: 'stamp' }));
+    if (type !== 'view') return;
+    if (++views < 10) client.discard([PATCH]);
+    socket.send(JSON.stringify({ type: 'view_done', view: 0, sequence }));
+  });
+  const client = await Client.connect(url);
+  t.after(() => client.dispose());
+  await new Promise((onDone, onError) => client.view({ position_ly: [0, 0, 0] }, { onItem() {}, onDone, onError }));
+  assert.equal(views, 2);
+});
+
+test('a view that failed is closed on the server, though a move crossed the error', async (t) => {
+  const { client } = await connected(t);
+  const camera = { body: MOON, position_m: [0, 0, 1.8e6], max_patches: 6 } as const;
+  const failed = new Promise((onError) => {
+    const view = client.view({ ...camera, body: 'g:milky-way/s:SOL/b:4' }, { onItem() {}, onError });
+    // This blocks, so the error is sent and not yet read.
+    execFileSync('sleep', ['0.3']);
+    view.move(camera);
+  });
+  await failed;
+  // A connection may have four.
+  for (let views = 0; views < 4; views++) {
+    await new Promise((onDone, onError) => client.view(camera, { onItem() {}, onDone, onError }));
+  }
+});
+
 test('it stops rather than mix two universes', async (t) => {
   let told = '';
   const pair = await connected(t, { onClosed: (reason) => (told = reason.code) });
@@ -161,6 +202,47 @@ test('connecting says why it failed, and a token lets it in', async (t) => {
   await assert.rejects(client.get(PATCH), { code: 'disposed' });
   await server.stop();
   await assert.rejects(Client.connect(server.url), { code: 'unreachable', message: /ECONNREFUSED/ });
+});
+
+for (const answer of [{ type: 'welcome', stamp: 'stamp' }, { type: 'error', code: 'unauthorized' }]) {
+  test(`a token that is set between a hello and its ${answer.type} is used`, async (t) => {
+    const tokens: string[] = [];
+    const url = await scriptedServer(t, ({ type, token }, socket) => {
+      if (token) tokens.push(`${type} ${token}`);
+      if (type === 'get') socket.terminate();
+      if (type !== 'hello') return;
+      if (tokens.length === 2) client.setToken('new');
+      socket.send(JSON.stringify(tokens.length === 2 ? answer : { type: 'welcome', stamp: 'stamp' }));
+    });
+    const client = await Client.connect(url, { token: 'old' });
+    t.after(() => client.dispose());
+    const cut = new AbortController();
+    const cutting = client.get(PATCH, { signal: cut.signal });
+    cut.abort();
+    await assert.rejects(cutting);
+    await until(() => tokens.length === 3);
+    assert.deepEqual(tokens, ['hello old', 'hello old', answer.type === 'welcome' ? 'token new' : 'hello new']);
+  });
+}
+
+test('a token that crosses the close for the old one saves the client and its gets', async (t) => {
+  let latest: string | undefined;
+  const url = await scriptedServer(t, ({ type, token, id }, socket) => {
+    if (type === 'hello') {
+      latest = token;
+      socket.send(JSON.stringify({ type: 'welcome', stamp: 'stamp' }));
+    } else if (type === 'get' && latest === 'new') {
+      socket.send(piece(id, Buffer.from('{}'), { kind: 1 }));
+    } else if (type === 'get') {
+      for (const about of [{ id }, {}]) socket.send(JSON.stringify({ type: 'error', code: 'unauthorized', ...about }));
+      socket.close();
+    }
+  });
+  const client = await Client.connect(url, { token: 'old' });
+  t.after(() => client.dispose());
+  const got = client.get(MOON);
+  client.setToken('new');
+  assert.equal((await got).length, 2);
 });
 
 test('wss works with a trusted certificate, and with no other', async (t) => {

@@ -23,19 +23,20 @@ export function piece(
   return Buffer.concat([header, body]);
 }
 
-export async function mockServer(
+export function mockServer(t: TestContext, stamp: string, answer: (get: Get, socket: WebSocket) => void): Promise<string> {
+  return scriptedServer(t, (message, socket) => {
+    if (message.type === 'hello') socket.send(JSON.stringify({ type: 'welcome', stamp, seed: 'orrery' }));
+    if (message.type === 'get') answer(message, socket);
+  });
+}
+
+/** The test answers the hello too. */
+export async function scriptedServer(
   t: TestContext,
-  stamp: string,
-  answer: (get: Get, socket: WebSocket) => void,
+  answer: (message: Get & { type: string; token?: string; sequence?: number }, socket: WebSocket) => void,
 ): Promise<string> {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
-  server.on('connection', (socket) => {
-    socket.on('message', (text) => {
-      const message = JSON.parse(text.toString());
-      if (message.type === 'hello') socket.send(JSON.stringify({ type: 'welcome', stamp, seed: 'orrery' }));
-      if (message.type === 'get') answer(message, socket);
-    });
-  });
+  server.on('connection', (socket) => socket.on('message', (text) => answer(JSON.parse(text.toString()), socket)));
   t.after(() => {
     for (const socket of server.clients) socket.terminate();
     server.close();

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { type TestContext, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WebSocket, WebSocketServer } from 'ws';
+import { type RawData, WebSocket, WebSocketServer } from 'ws';
 
 import { type Intent, Room, type RoomOptions, Universe } from '@orrery/client';
 
@@ -31,7 +31,7 @@ async function join(t: TestContext, url: string, options?: RoomOptions): Promise
 }
 
 /** Passes a room's messages on, after `edit` has had each of the server's texts, and `delayMs` later each way. */
-async function tamper(t: TestContext, server: Server, edit: (text: string) => string, delayMs = 0): Promise<string> {
+async function tamper(t: TestContext, server: Server, edit: (text: string) => string | string[], delayMs = 0): Promise<string> {
   const later = (action: () => void) => (delayMs > 0 ? setTimeout(action, delayMs) : action());
   const proxy = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   t.after(() => proxy.close());
@@ -40,7 +40,8 @@ async function tamper(t: TestContext, server: Server, edit: (text: string) => st
     const opened = new Promise((resolve) => far.once('open', resolve));
     far.on('error', () => near.close()); // At a test's end, the server goes before the client stops trying.
     near.on('message', (data) => opened.then(() => later(() => far.send(String(data))))).on('close', () => far.terminate());
-    far.on('message', (data, binary) => later(() => near.send(binary ? data : edit(String(data))))).on('close', () => near.close());
+    const passOn = (data: RawData, binary: boolean) => (binary ? near.send(data) : [edit(String(data))].flat().map((text) => near.send(text)));
+    far.on('message', (data, binary) => later(() => passOn(data, binary))).on('close', () => near.close());
   });
   await once(proxy, 'listening');
   return `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
@@ -63,6 +64,22 @@ test('members run the same world, and steer only their own ships', async (t) => 
   assert.deepEqual(bo.state(), ada.state());
   assert.deepEqual(strays, []);
   await assert.rejects(Room.join(server.url, '../stream'), { code: 'bad_argument' });
+});
+
+test('a handler runs only between `join` and `dispose`, and misses nothing in between', async (t) => {
+  const server = await start(t);
+  const early = [{ type: 'event', name: 'first' }, { type: 'event', name: 'second' }, { type: 'ask', ask: 1 }];
+  // They follow the welcome, as in a busy room.
+  const url = await tamper(t, server, (text) => (text.includes('"welcome"') ? [text, ...early.map((one) => JSON.stringify(one))] : text));
+  const heard: string[] = [];
+  const stays: Room = await join(t, url, {
+    onEvent: ({ name }) => heard.push(`${name} ${stays.connected}`),
+    onAsk: () => (heard.push(`ask ${stays.connected}`), { accept: false }),
+  });
+  await until(() => heard.length === 3);
+  const leaves: Room = await join(t, url, { onEvent: ({ name }) => (heard.push(name), leaves.dispose()) });
+  await until(() => heard.length > 3);
+  assert.deepEqual(heard, ['first true', 'second true', 'ask true', 'first']);
 });
 
 test('a client that missed an intent notices by the hash, and recovers from a snapshot', async (t) => {

@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { pipeline } from 'node:stream';
 import { randomBytes } from 'node:crypto';
 import { test, type TestContext } from 'node:test';
 
 import { type SourceMode, PatchSource, type SourceOptions, Universe } from '@orrery/client';
 
 import { mockServer, piece } from './mock_server.js';
-import { nativeBytes, serve } from './programs.js';
+import { nativeBytes, serve, until } from './programs.js';
 import { landing } from './workloads.js';
 
 const SOME = landing().slice(0, 150);
@@ -83,6 +86,24 @@ test('it uses the server alone, and says why, if the stamps differ or the seed i
     assert.match(source.reason!.message, why);
     await expectBytes(source, SOME.slice(0, 9), ...flags.slice(0, 2));
   }
+});
+
+test('workers that could not get the universe start when the link is back', async (t) => {
+  const server = await serve();
+  t.after(() => server.stop());
+  const links: Socket[] = [];
+  // The first connection is the WebSocket, and the second asks for the published universe.
+  const relay = createServer((near) => {
+    if (links.push(near) === 2) return void near.resetAndDestroy();
+    pipeline(near, connect(server.port, '127.0.0.1'), near, () => near.destroy());
+  }).listen(0, '127.0.0.1');
+  t.after(() => relay.close());
+  await once(relay, 'listening');
+  const source = await PatchSource.connect(`http://127.0.0.1:${(relay.address() as AddressInfo).port}`, { workers: 1 });
+  t.after(() => source.dispose());
+  assert.deepEqual([source.mode, source.reason?.code], ['server', 'unreachable']);
+  links[0].destroy();
+  await until(() => source.mode === 'shared');
 });
 
 test('the check catches one flipped bit', async (t) => {

@@ -70,6 +70,16 @@ test("a source's workers fetch their own tiles, and agree with the server", asyn
   assert.equal(source.mode, 'shared');
 });
 
+test('a source leaves to the server just what lacks a tile, and keeps its workers', async (t) => {
+  let isFailing = false;
+  const tiles: TileSource = (name) => (isFailing ? Promise.reject(new Error('no link')) : serverTiles(server.url)(name));
+  const source = await PatchSource.connect(server.url, { workers: 1, verifyShare: 1, tiles });
+  t.after(() => source.dispose());
+  isFailing = true;
+  assert.ok(nativeBytes([PATCH], ...flags).equals(await source.get(PATCH)));
+  assert.deepEqual([source.mode, source.counts], ['shared', { server: 1, local: 0, verified: 0 }]);
+});
+
 test('a room stays in lockstep as it comes to new tiles', async (t) => {
   const diverged: string[] = [];
   const join = async () => {

@@ -230,13 +230,30 @@ TEST_F(ClientTest, GetsNothingThatItHoldsNorAnythingOfAClosedView) {
   EXPECT_THAT(order, testing::Not(testing::Contains(held)));
 }
 
-TEST_F(ClientTest, ConnectsAgainWithItsLatestToken) {
+TEST_F(ClientTest, IsNotDoneWithAViewWhileItsDiscardIsOnTheWay) {
+  server = start_local_server();
+  GroundView camera;
+  camera.position_m = {0, 0, 1.8e6};
+  camera.max_patches = 20;
+  const std::size_t needed = select_patches(**usual_universe()->terrain(kMoon), camera)->patches.size();
+  std::optional<std::size_t> items_when_done;
+  events.on_view_done = [&](const ViewDoneMessage&) { items_when_done = items_when_done.value_or(order.size()); };
+  // The server's `view_done` follows the last item at once.
+  events.on_view_item = [&](std::uint32_t, const std::string& address, const auto&) {
+    order.push_back(address);
+    if (order.size() == needed) client->discard({address});
+  };
+  connect(server->url()).set_view({1, 1, to_string(kMoon), camera, 0, Encoding::packed});
+  loop.run_until([&] { return items_when_done.has_value(); });
+  EXPECT_EQ(items_when_done, needed + 1);
+}
+
+TEST_F(ClientTest, TriesATokenThatCameAfterItsHello) {
   orrery::server::ServerOptions guarded;
   guarded.check_token = admit_only_sesame;
   server = start_local_server(guarded);
   options.connect.token = "barley";
   connect(server->url()).set_token("sesame");
-  client->reconnect();
   ask(moon_patch(0));
   await_answers(1);
   expect_answers_right();

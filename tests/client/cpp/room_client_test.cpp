@@ -57,6 +57,35 @@ class RoomClientTest : public testing::Test {
   std::optional<Error> closed;
 };
 
+TEST_F(RoomClientTest, TriesATokenThatCameAfterItsHello) {
+  RoomOptions chosen;
+  chosen.connect.token = "wrong";
+  RoomEvents events;
+  events.on_closed = [&](const Error& error) { closed = error; };
+  RoomClient room(loop, *parse_url(running->url()), "test", chosen, events);
+  room.set_token("ada");
+  loop.run_until([&] { return room.is_joined() || closed; });
+  EXPECT_TRUE(room.is_joined());
+}
+
+TEST_F(RoomClientTest, ANewAuthorityIsAskedOnlyOnceItCanAnswer) {
+  const std::unique_ptr<RoomClient> ada = join("ada", nullptr);
+  ASSERT_EQ(act(*ada, R"("type":"spawn","entity":"ship.a",)" + kOnMoon), "ack");
+  // A thin client's first state waits for every eighth tick, so most joins meet an ask before it.
+  for (int joins = 0; joins < 6; ++joins) {
+    std::unique_ptr<RoomClient> game;
+    RoomEvents deciding;
+    deciding.on_ask = [&](const AskMessage& ask) {
+      EXPECT_TRUE(game->is_joined());
+      game->give_verdict(ask, {.accept = true});
+    };
+    RoomOptions chosen;
+    chosen.connect.token = "game";
+    game = std::make_unique<RoomClient>(loop, *parse_url(running->url()), "test", chosen, deciding);
+    while (act(*ada, R"("type":"event","entity":"ship.a","name":"mine")") != "ack") continue;
+  }
+}
+
 TEST_F(RoomClientTest, ALockstepAndAThinClientAndAnAuthorityPlayTogether) {
   std::unique_ptr<RoomClient> game;
   RoomEvents deciding;

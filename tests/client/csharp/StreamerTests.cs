@@ -99,6 +99,10 @@ namespace Orrery.Tests
                 SettleIn(SourceMode.Shared, 1e5);
                 Equal((streamer.Universe.Stamp, changes), (theirs.Stamp, 1));
                 SettleIn(SourceMode.Shared, 3e4);
+                using var leaving = new PlanetStreamer(Shared, Moon, new Drawer(frame), frame, server: address);
+                leaving.UniverseChanged += leaving.Dispose;
+                leaving.UniverseChanged += () => changes++;
+                Expect(SpinWait.SpinUntil(() => { leaving.Update(ViewFrom(frame, 1e5)); return changes == 2; }, TimeSpan.FromMinutes(2)), "a change");
                 server.Kill();
                 SettleIn(SourceMode.Local, 2e4);
                 Equal(drawer.LevelsDrawnAt(frame.OriginM).Count, 1);
