@@ -20,6 +20,21 @@ func test_a_teleport_waits_for_tiles() -> void:
 	await _expect_to_stand_on_the_map(planet, walker)
 
 
+func test_a_later_teleport_replaces_one_that_waits() -> void:
+	var planet := add_planet(ON_THE_MAP.merged({"server_url": plan["url"], "longitude_deg": -170}, true))
+	var marker := Node3D.new()
+	scene.add_child(marker)
+	await planet.loaded
+	planet.teleport(marker, 1, 2)
+	await planet.teleport(marker, 50, 60)
+	var place_m := planet.frame.origin_m
+	var on_the_map := OrreryUniverse.direction_at(1, 2)
+	await until(func() -> bool: return not planet.universe.sample(MOON, on_the_map).is_empty(), "the tiles")
+	await process_frame
+	await process_frame
+	expect(planet.frame.origin_m == place_m, "it to stay at the later place")
+
+
 func test_tiles_come_from_a_folder() -> void:
 	var planet := add_planet(ON_THE_MAP.merged({"published": plan["published"], "tiles_folder": plan["tiles"]}))
 	await _expect_to_stand_on_the_map(planet, add_walker())

@@ -1,6 +1,7 @@
 extends "case.gd"
 
 const Native := preload("res://addons/orrery/internal/native.gd")
+const MARS := "g:milky-way/s:SOL/b:3"
 const SIDE := 65
 const GRID_TRIANGLES := 8192
 
@@ -128,6 +129,47 @@ func test_a_servers_reload_is_followed() -> void:
 	await until(walker.is_on_floor, "it to stand")
 	var here := planet.sample_at(walker.global_position)
 	expect(_number(here, "elevation_m") == 9000 and absf(_number(here, "altitude_m")) < 0.1, "it on the raised ground")
+
+
+func test_it_settles_after_a_reload_of_another_body() -> void:
+	var planet := add_planet({"server_url": plan["url"], "address": MARS, "max_patches": 30})
+	scene.add_child(Camera3D.new())
+	await until(planet.is_settled, "the first view")
+	var stamp := planet.universe.stamp()
+	tell_harness("reload")
+	await until(func() -> bool: return planet.universe.stamp() != stamp and planet.is_settled(), "the same view")
+
+
+func test_another_detail_keeps_the_place_and_the_time_and_another_place_does_not() -> void:
+	var planet := add_planet({"address": MOON, "time_scale": 0, "max_patches": 30})
+	var eye := Camera3D.new()
+	var sky := OrrerySky.new()
+	sky.star_magnitude = 1
+	scene.add_child(eye)
+	scene.add_child(sky)
+	await planet.loaded
+	var start_m := planet.frame.origin_m
+	var start_s := planet.time_s
+	await planet.teleport(eye, 30, 40, 2)
+	var place_m := planet.frame.origin_m
+	planet.time_s += 5000
+	# So the planet stops within the sky's own frame.
+	await sky.stars_loaded
+	planet.prop_detail = 0.1
+	await planet.loaded
+	expect(planet.frame.origin_m == place_m and planet.time_s == start_s + 5000, "the same place and time")
+	planet.latitude_deg = planet.latitude_deg
+	await planet.loaded
+	expect(planet.frame.origin_m == start_m and planet.time_s == start_s, "the start again")
+
+
+func test_a_handler_may_take_it_out_of_the_tree() -> void:
+	var planet := add_planet({"address": MOON})
+	await planet.loaded
+	scene.remove_child(planet)
+	await process_frame
+	expect(not planet.is_loaded(), "it to stop")
+	planet.free()
 
 
 func test_bad_settings_get_a_sentence_and_can_be_mended() -> void:

@@ -53,6 +53,26 @@ func test_members_see_each_other_and_outlast_the_server() -> void:
 	await until(func() -> bool: return bob.get_child_count() == 1, "the ship's node to go")
 
 
+func test_handlers_may_send_again_and_leave() -> void:
+	var ada := _add_room("handlers", str(plan["url"]))
+	for id: String in ["ship.a", "ship.b"]:
+		var code := "cancelled"
+		while code == "cancelled":
+			ada.send({"type": "spawn", "entity": id, "frame": MOON, "orbit": true})
+			var answer: Array = await ada.answered
+			var error: Dictionary = answer[1]
+			code = error.get("code", "")
+			expect(code in ["", "cancelled"], "a ship, but got %s" % error)
+	await until(func() -> bool: return ada.owned.size() == 2, "two ships")
+	var bob := _add_room("handlers", str(plan["url"]))
+	var added := []
+	bob.entity_added.connect(func(id: String) -> void: added.append(id))
+	await bob.entity_added
+	bob.leave()
+	await process_frame
+	expect(added.size() == 1, "no word of the second ship, but got %s" % [added])
+
+
 func test_bad_input_gets_a_sentence() -> void:
 	var room := OrreryRoom.new()
 	scene.add_child(room)
@@ -75,8 +95,9 @@ func test_bad_input_gets_a_sentence() -> void:
 	expect_error("key")
 
 
-func _add_room(room_name: String) -> OrreryRoom:
+func _add_room(room_name: String, server_url: String = "") -> OrreryRoom:
 	var room := OrreryRoom.new()
+	room.server_url = server_url
 	room.room_name = room_name
 	scene.add_child(room)
 	return room

@@ -123,7 +123,8 @@ class Addon(unittest.TestCase):
         return self.server.url
 
     def reload(self):
-        self.write_document(RAISED_MOON)
+        # Each one changes the Moon: it is raised, and then as it was.
+        self.write_document({} if "edits" in (self.data / "game.json").read_text() else RAISED_MOON)
         self.assertTrue(self.server.reload())
 
     def test_the_editor_shows_the_ground_and_survives_a_wrong_address(self):
@@ -157,9 +158,10 @@ class Addon(unittest.TestCase):
     def test_a_refused_token(self):
         key = self.data / "key"
         key.write_text(secrets.token_hex(32))
-        server = Server("--workers", 1, "--jwt-key", key)
+        server = Server("--workers", 1, "--jwt-key", key, "--data-dir", self.data / "rooms")
         self.addCleanup(server.kill)
-        self.run_script("token_test.gd", url=server.url, token=run("token", "--jwt-key", key, "--subject", "ada").strip())
+        self.run_script("token_test.gd", url=server.url, token=run("token", "--jwt-key", key, "--subject", "ada").strip(),
+                        watchers_token=run("token", "--jwt-key", key).strip())
 
     def test_a_walk_with_no_server(self):
         self.run_script("walk_test.gd", "local")

@@ -41,40 +41,40 @@ const MAX_FAR_OVER_NEAR := 1.5e6
 @export var universe_seed := "":
 	set(value):
 		universe_seed = value
-		_restart_soon()
+		_start_over()
 ## A universe document.
 @export_file("*.json", "*.jsonc") var document := "":
 	set(value):
 		document = value
-		_restart_soon()
+		_start_over()
 ## What [code]orrery stamp --published[/code] prints, which can have a catalog's stars and heightmaps. It is used in
 ## place of the seed and the document.
 @export_file("*.json") var published := "":
 	set(value):
 		published = value
-		_restart_soon()
+		_start_over()
 ## The tiles of the heightmaps in [member published]: that command's [code]--raster-dir[/code].
 @export_dir var tiles_folder := "":
 	set(value):
 		tiles_folder = value
-		_restart_soon()
+		_start_over()
 ## Such as http://127.0.0.1:7420. Its universe is used, and none of those above.
 @export var server_url := "":
 	set(value):
 		server_url = value
-		_restart_soon()
+		_start_over()
 @export var address := "g:milky-way/s:SOL/b:2":
 	set(value):
 		address = value
-		_restart_soon()
+		_start_over()
 @export_range(-90, 90, 0.00001) var latitude_deg := 0.0:
 	set(value):
 		latitude_deg = value
-		_restart_soon()
+		_start_over()
 @export_range(-180, 180, 0.00001) var longitude_deg := 0.0:
 	set(value):
 		longitude_deg = value
-		_restart_soon()
+		_start_over()
 
 @export_group("Time")
 ## Days since J2000.
@@ -146,6 +146,12 @@ var _physics_us := 0
 var _view: Variant
 var _viewed_from_m: PackedFloat64Array
 var _view_settings := []
+var _sent_view := []
+## A restart keeps the place and the time, unless a property has chosen others.
+var _is_placed := false
+var _is_clock_set := false
+## By a node's id, what stands for its latest teleport, until that ends.
+var _teleports: Dictionary[int, RefCounted] = {}
 
 
 func _init() -> void:
@@ -175,8 +181,8 @@ func _process(delta: float) -> void:
 	var fresh := _loader.poll() if _loader != null else null
 	if fresh != null:
 		_adopt(fresh)
-	var eye := get_camera()
-	if body != null and eye != null:
+	var eye := get_camera() if body != null else null
+	if eye != null:
 		time_s += 0.0 if Engine.is_editor_hint() else delta * time_scale
 		_follow_camera(eye)
 	# At least one, so that it gets on however slow the machine is.
@@ -249,17 +255,24 @@ func sample_at(global_point: Vector3) -> Dictionary:
 
 ## Puts a node, upright and facing north, above the ground or the water at a place, and takes the origin there.
 ## It does so at once, unless a server must first send that place's heightmap. Await it to be sure.
+## A later teleport of the same node replaces one that waits.
 func teleport(node: Node3D, to_latitude_deg: float, to_longitude_deg: float, height_m: float = 0.0) -> void:
 	var problem := _problem_with_place(to_latitude_deg, to_longitude_deg)
 	if not problem.is_empty():
 		push_error("Orrery: ", problem)
 		return
+	var id := node.get_instance_id()
+	var turn := RefCounted.new()
+	_teleports[id] = turn
 	var surface_m: PackedFloat64Array
 	while _check_loaded():
 		surface_m = body.surface_at(OrreryUniverse.direction_at(to_latitude_deg, to_longitude_deg))
 		if not surface_m.is_empty() or not universe.native.is_awaiting_tiles():
 			break
 		await get_tree().process_frame
+		if _teleports.get(id) != turn:
+			return
+	_teleports.erase(id)
 	if not surface_m.is_empty() and is_instance_valid(node):
 		move_origin(OrreryFrame.scaled(surface_m, 1 + height_m / OrreryFrame.length_of(surface_m)), true)
 		node.global_transform = frame.placement
@@ -285,6 +298,12 @@ func get_counts() -> Dictionary[String, int]:
 		var sources: Dictionary = _loader.stream.ask(&"counts", [], {})
 		counts.assign(sources.merged({"patches": _scenery.patch_count, "props": _scenery.prop_count}))
 	return counts
+
+
+func _start_over() -> void:
+	_is_placed = false
+	_is_clock_set = false
+	_restart_soon()
 
 
 func _restart_soon() -> void:
@@ -326,6 +345,7 @@ func _stop() -> void:
 	body = null
 	look = null
 	mode = Mode.WAITING
+	_sent_view = []
 	_is_settled = false
 
 
@@ -371,14 +391,17 @@ func _adopt(fresh: Body) -> void:
 	_footings = Footings.new(self, frame, body)
 	_view_settings = []
 	_is_settled = false
-	if is_first:
+	if not _is_placed:
+		_is_placed = true
 		frame.move_to(body.start_m, true)
+	if not _is_clock_set:
+		_set_clock()
+	if is_first:
 		look = Look.new(ground_material, water_material, prop_meshes)
 		_scenery = Scenery.new(look, frame, get_world_3d().scenario)
 		_scenery.layers = render_layers
 		_scenery.prop_detail = prop_detail
 		_scenery.set_visible(is_visible_in_tree())
-		_set_clock()
 	look.set_body(body, prop_detail)
 	loaded.emit()
 
@@ -399,10 +422,14 @@ func _follow_camera(eye: Camera3D) -> void:
 	look.set_error(focal_px / error_px)
 	_view_settings = settings
 	_viewed_from_m = eye_m
-	_is_settled = false
 	var exact_level := maxi(ceili(log(body.radius_m / 32 / SMOOTH_PAST_M) / log(2)), 0)
 	var grass_level: int = body.ground["full_detail_level"] if prop_detail > 0 and body.record["life"] > 0 else -1
 	var view := [body.address, eye_m, eye.fov, height_px, error_px, max_patches, exact_level, prop_detail, grass_level]
+	# The stream would not say again that the same view is done.
+	if view == _sent_view:
+		return
+	_sent_view = view
+	_is_settled = false
 	_view = _loader.stream.attempt(&"set_view", view)
 	if _view == null:
 		_fail(_loader.stream.error_message())
@@ -427,6 +454,7 @@ func _follow_frame() -> void:
 
 
 func _set_clock() -> void:
+	_is_clock_set = body != null
 	if body != null:
 		time_s = body.time_of_hour(start_hour, longitude_deg, start_day * SECONDS_IN_A_DAY)
 

@@ -25,7 +25,7 @@ const HEADER_BYTES := 16
 const MAX_STATE_BYTES := 64 << 20
 const FIRST_RETRY_S := 0.25
 const LAST_RETRY_S := 10.0
-## A room sends its state several times a second, so this much silence is a lost connection.
+## This much silence is a lost connection. A room that only has watchers is paused, so after half of it one is asked.
 const SILENCE_S := 10.0
 const RETRIED_CODES: PackedStringArray = ["overloaded", "too_many_requests", "shutting_down", "cancelled"]
 
@@ -43,9 +43,7 @@ const RETRIED_CODES: PackedStringArray = ["overloaded", "too_many_requests", "sh
 var token := "":
 	set(value):
 		token = value
-		if _is_welcome and not value.is_empty():
-			_say({"type": "token", "token": value})
-			_open_renewals += 1
+		_renew_token()
 ## What a guest is known by. Keep it to own the same entities the next time that the game runs.
 var key := ""
 ## The ids of this member's entities.
@@ -59,9 +57,12 @@ var _socket: WebSocketPeer
 var _is_open := false
 var _is_welcome := false
 var _is_joined := false
+## No hello has had the token, and no server has accepted it.
+var _is_token_new := false
 ## How many tokens the server has not yet accepted or refused.
 var _open_renewals := 0
 var _heard_s := 0.0
+var _asked_s := 0.0
 var _retry_at_s := INF
 var _retry_s := FIRST_RETRY_S
 var _pieces := PackedByteArray()
@@ -117,7 +118,8 @@ func send(intent: Dictionary) -> int:
 	if _is_welcome and _say({"type": "intent", "id": _last_id, "intent": intent}):
 		_unanswered[_last_id] = true
 	else:
-		answered.emit.call_deferred(_last_id, {"code": "cancelled", "message": "it could not be sent to the room"})
+		# In a later frame. A deferred call runs in this one, which would never end if the handler sent it again.
+		(Engine.get_main_loop() as SceneTree).create_timer(0).timeout.connect(_answer_unsent.bind(_last_id))
 	return _last_id
 
 
@@ -146,6 +148,7 @@ func _poll() -> void:
 		hello.merge({} if token.is_empty() else {"token": token})
 		hello.merge({} if key.is_empty() else {"key": key})
 		_say(hello)
+		_is_token_new = false
 	while socket == _socket and socket.get_available_packet_count() > 0:
 		_heard_s = _now_s()
 		var message := socket.get_packet()
@@ -159,11 +162,14 @@ func _poll() -> void:
 		_on_closed(socket)
 	elif _now_s() - _heard_s > SILENCE_S:
 		_retry("%s has fallen silent" % _url)
+	elif _is_welcome and _now_s() - maxf(_heard_s, _asked_s) > SILENCE_S / 2:
+		_asked_s = _now_s()
+		_say({"type": "heartbeat"})
 
 
 func _on_closed(socket: WebSocketPeer) -> void:
 	var error := Sockets.closing_error(socket)
-	if error.is_empty() or error["code"] in RETRIED_CODES:
+	if error.is_empty() or _is_passing(str(error["code"])):
 		_retry(Sockets.why_closed(socket, _url, _is_open))
 	else:
 		_fail(str(error["code"]), str(error["message"]))
@@ -174,6 +180,8 @@ func _on_message(message: Dictionary) -> void:
 	match message.get("type"):
 		"welcome":
 			_is_welcome = true
+			if _is_token_new:
+				_renew_token()
 			owned = message["owned"]
 			key = key if message["key"] == null else message["key"]
 		"owned":
@@ -181,6 +189,7 @@ func _on_message(message: Dictionary) -> void:
 		"event":
 			event_received.emit(message)
 		"token_accepted":
+			_is_token_new = false
 			_open_renewals -= 1
 		"ack":
 			_answer(id, {})
@@ -189,11 +198,11 @@ func _on_message(message: Dictionary) -> void:
 			var text: String = message["message"]
 			if id != 0:
 				_answer(id, {"code": code, "message": text})
-			elif code in RETRIED_CODES:
-				_retry(text)
-			elif _open_renewals > 0:
+			elif _open_renewals > 0 and code not in RETRIED_CODES:
 				_open_renewals -= 1
 				push_error("Orrery: the room keeps to the old token: ", text)
+			elif _is_passing(code):
+				_retry(text)
 			else:
 				_fail(code, text)
 
@@ -223,7 +232,8 @@ func _apply(changes: Dictionary) -> void:
 		if not state.entities.has(id):
 			entity_removed.emit(id)
 	for id: String in state.entities.keys():
-		if not before.has(id):
+		# A handler may have left the room.
+		if not before.has(id) and state.entities.has(id):
 			entity_added.emit(id)
 
 
@@ -244,6 +254,21 @@ func _place_nodes() -> void:
 
 func _say(message: Dictionary) -> bool:
 	return _socket.send_text(JSON.stringify(message, "", false, true)) == OK
+
+
+func _renew_token() -> void:
+	_is_token_new = true
+	if _is_welcome and not token.is_empty():
+		_say({"type": "token", "token": token})
+		_open_renewals += 1
+
+
+func _is_passing(code: String) -> bool:
+	return code in RETRIED_CODES or code == "unauthorized" and _is_token_new
+
+
+func _answer_unsent(id: int) -> void:
+	answered.emit(id, {"code": "cancelled", "message": "it could not be sent to the room"})
 
 
 func _answer(id: int, error: Dictionary) -> void:

@@ -102,7 +102,6 @@ func _process(_delta: float) -> void:
 		environment.sky = Sky.new()
 		environment.sky.sky_material = _sky_material
 		environment.sky.radiance_size = Sky.RADIANCE_SIZE_64
-	_load_stars(below)
 	var look := below.look
 	var eye := below.get_camera().global_position
 	var to_sun := below.frame.basis * look.to_sun
@@ -121,6 +120,8 @@ func _process(_delta: float) -> void:
 		look.copy_to(_sky_material)
 		look.copy_to(_star_material)
 		_star_material.set_shader_parameter(&"galaxy_to_body", look.galaxy_to_body)
+	# Last, since whoever hears its signal may restart the planet.
+	_load_stars(below)
 
 
 func _load_stars(below: OrreryPlanet) -> void:
