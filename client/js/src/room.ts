@@ -3,10 +3,11 @@ import { socketOpener } from './host.js';
 import type { BotOrder, GameEvent, Intent } from './intents.js';
 import { jsonOf } from './json_text.js';
 import { errorIn, Link, MAX_MESSAGE_BYTES, type Message, routeUrl, type ServerUniverse, stampIn } from './link.js';
-import { checkOptions, type OptionKeys } from './options.js';
+import { checkOptions } from './options.js';
 import { Reassembly } from './reassembly.js';
-import type { Ask, Verdict } from './room_authority.js';
+import type { Ask } from './room_authority.js';
 import { Lockstep } from './room_lockstep.js';
+import { ROOM_KEYS, type RoomMode, type RoomOptions } from './room_options.js';
 import { Playhead } from './room_playhead.js';
 import { Prediction } from './room_prediction.js';
 import { Receipts } from './room_receipts.js';
@@ -19,67 +20,6 @@ import { serverTiles } from './tiles.js';
 import { Universe } from './universe.js';
 import { type Scene, World } from './world.js';
 import type { WorldState } from './world_state.js';
-
-export type RoomMode = 'lockstep' | 'snapshots';
-
-export interface RoomOptions {
-  token?: string;
-  /** Where the server takes no tokens: an earlier `room.key`, to own the same entities again. */
-  key?: string;
-  /** The server's universe, if it is at hand. Otherwise it is fetched. */
-  universe?: Universe;
-  /** `snapshots` runs no simulation here. It is also what `lockstep`, the default, falls back to. */
-  mode?: RoomMode;
-  /** In `snapshots` mode: how far from your own entities you see others; 100 km by default. */
-  viewRadiusM?: number;
-  /** In `snapshots` mode: false asks for whole, exact states in place of the changes near you. */
-  changes?: boolean;
-  /** In lockstep: false draws your own entities only as the server has confirmed them. */
-  predict?: boolean;
-  /** A link that is silent for about this long counts as dropped; 10 s by default. */
-  silenceMs?: number;
-  /** Aborts joining, and nothing after it. */
-  signal?: AbortSignal;
-  /** Each event for you, in the room's order. Its text is a player's, so never treat it as markup. */
-  onEvent?(event: GameEvent): void;
-  /** For the authority: decides on a player's intent. If it throws, the intent is refused. */
-  onAsk?(ask: Ask): Verdict | Promise<Verdict>;
-  /** For the authority: `onAsk` threw, or the room refused its verdict, as when that came too late. */
-  onVerdictFailed?(reason: OrreryError, ask: Ask): void;
-  /** The link dropped. The client connects again by itself. */
-  onInterrupted?(reason: OrreryError): void;
-  /** It is back, with the room's present state. */
-  onResumed?(): void;
-  /**
-   * The server has taken another document, and the room goes on in it. With a `universe` of your own, which is then out
-   * of date, the client follows only if this is given.
-   */
-  onReload?(reload: Reload): void;
-  /** The simulation here strayed from the server's. A snapshot has been asked for. */
-  onDiverged?(why: string): void;
-  /** The client has stopped for good. */
-  onClosed?(reason: OrreryError): void;
-}
-
-const ROOM_KEYS: OptionKeys<RoomOptions> = {
-  token: true,
-  key: true,
-  universe: true,
-  mode: true,
-  viewRadiusM: true,
-  changes: true,
-  predict: true,
-  silenceMs: true,
-  signal: true,
-  onEvent: true,
-  onAsk: true,
-  onVerdictFailed: true,
-  onInterrupted: true,
-  onResumed: true,
-  onReload: true,
-  onDiverged: true,
-  onClosed: true,
-};
 
 interface Welcome extends ServerUniverse {
   world_stamp: string;
@@ -117,7 +57,6 @@ export class Room {
   #replica: Replica | undefined;
   #isFetching = false;
   #hasReloaded = false;
-  #inStep = false;
   #resuming = false;
   /** Whether `state` follows the room's, so that an ask can be decided on it. Until then, asks are held. */
   #isCurrent = false;
@@ -300,6 +239,10 @@ export class Room {
     await this.#request({ ...verdict, type: 'verdict', ask: number }).catch(report);
   }
 
+  get #inStep(): boolean {
+    return this.#isCurrent && this.#mode === 'lockstep';
+  }
+
   #shown(): Replica {
     if (!this.#replica) throw disposedError('Room');
     return this.#replica;
@@ -340,7 +283,7 @@ export class Room {
   // The old world is shown until the new one's snapshot has come.
   #onReload(reload: Reload): boolean {
     this.#hasReloaded = true;
-    this.#inStep = this.#isCurrent = false;
+    this.#isCurrent = false;
     if (this.#universe !== this.#options.universe) this.#universe?.dispose();
     this.#universe = undefined;
     if (this.#mode === 'lockstep') void this.#fetchUniverse();
@@ -375,7 +318,7 @@ export class Room {
   }
 
   #resync(mode: RoomMode): void {
-    this.#inStep = this.#isCurrent = false;
+    this.#isCurrent = false;
     this.#link.settings.hello.mode = this.#mode = mode;
     this.#link.send({ type: 'resync', mode });
   }
@@ -458,13 +401,13 @@ export class Room {
         onDiverged: (why) => this.#onDiverged(why),
         withTiles: (work) => this.#withTiles(universe, work),
       });
-      this.#inStep = true;
+      this.#isCurrent = true;
     } catch (thrown) {
       const { code, message } = asOrreryError(thrown);
       if (code === 'missing_tile') void this.#fetchTilesOf(universe, snapshot);
       else this.#onDiverged(message);
     }
-    return this.#inStep;
+    return this.#isCurrent;
   }
 
   #withTiles(universe: Universe, work: () => void): Promise<void> {
@@ -473,7 +416,7 @@ export class Room {
 
   // What arrives meanwhile is passed over.
   async #fetchTilesOf(universe: Universe, snapshot: Snapshot): Promise<void> {
-    this.#inStep = this.#isCurrent = false;
+    this.#isCurrent = false;
     const restore = () => World.fromState(universe, snapshot.bytes).dispose();
     const failure = await this.#withTiles(universe, restore).catch(asOrreryError);
     if (this.#link.closed || universe !== this.#universe) return;
@@ -488,7 +431,7 @@ export class Room {
 
   #onInterrupted(reason: OrreryError): void {
     if (this.#joining) return this.#link.close(reason);
-    this.#inStep = this.#isCurrent = false;
+    this.#isCurrent = false;
     this.#resuming = true;
     this.#intents = [];
     this.#heldAsks = [];
