@@ -248,6 +248,18 @@ TEST_F(ClientTest, IsNotDoneWithAViewWhileItsDiscardIsOnTheWay) {
   EXPECT_EQ(items_when_done, needed + 1);
 }
 
+TEST_F(ClientTest, ConnectsAgainWithItsLatestToken) {
+  orrery::server::ServerOptions guarded;
+  guarded.check_token = admit_only_sesame;
+  server = start_local_server(guarded);
+  options.connect.token = "barley";
+  connect(server->url()).set_token("sesame");
+  client->reconnect();
+  ask(moon_patch(0));
+  await_answers(1);
+  expect_answers_right();
+}
+
 TEST_F(ClientTest, TriesATokenThatCameAfterItsHello) {
   orrery::server::ServerOptions guarded;
   guarded.check_token = admit_only_sesame;
