@@ -56,6 +56,12 @@ bool would_lose_stream(const std::string& path, const char* stream) {
   return same_file(stream, path) && !platform::descriptor_named(path);
 }
 
+// Such as to a disk that is not mounted. The output would take the link's place, and not land where it was meant to.
+bool leads_nowhere(const std::string& path) {
+  std::error_code unknown;
+  return fs::is_symlink(path, unknown) && !fs::exists(path, unknown);
+}
+
 }  // namespace
 
 void protect_input(const std::string& path) {
@@ -79,6 +85,12 @@ bool same_file(const std::string& first, const std::string& second) {
   return resolved_path(first) == resolved_path(second);
 }
 
+bool is_marked_read_only(const std::string& path) {
+  constexpr fs::perms kAnyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  std::error_code unknown;
+  return (fs::status(path, unknown).permissions() & kAnyWrite) == fs::perms::none;
+}
+
 Failure check_replaceable(const std::string& path, const std::string& superseded) {
   const auto refuse = [&](const std::string& reason) {
     return Error{ErrorCode::bad_message, quoted_path(path) + reason + "; write to another file"};
@@ -87,6 +99,8 @@ Failure check_replaceable(const std::string& path, const std::string& superseded
     return refuse(" is a room's database or a part of one, or is named like one");
   if (would_lose_stream(path, platform::kStandardOutputPath) || would_lose_stream(path, platform::kStandardErrorPath))
     return refuse(" is named twice: standard output or standard error goes there too");
+  if (is_marked_read_only(path) && !platform::descriptor_named(path)) return refuse(" is read-only");
+  if (leads_nowhere(path)) return refuse(" is a link that leads to no file");
 
   ProtectedPaths& paths = protected_paths();
   const std::lock_guard lock(paths.mutex);

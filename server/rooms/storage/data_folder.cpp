@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "formats/files/atomic_file.h"
+#include "formats/files/protected_files.h"
 #include "procedural/base/field_reader.h"
 #include "server/core/log.h"
 #include "server/rooms/name.h"
@@ -26,12 +27,8 @@ Error folder_error(const std::string& path, const std::string& problem) {
   return {ErrorCode::internal, "the data folder " + quoted_path(path) + " " + problem};
 }
 
-// Root may write to anything, but whoever took away every write permission meant it.
 bool is_read_only(const std::string& path) {
-  constexpr fs::perms kAnyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-  std::error_code unknown;
-  const bool is_marked = (fs::status(path, unknown).permissions() & kAnyWrite) == fs::perms::none;
-  return is_marked || platform::check_write_access(path) != 0;
+  return is_marked_read_only(path) || platform::check_write_access(path) != 0;
 }
 
 Failure check_rooms_in(const std::string& path) {

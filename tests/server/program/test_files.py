@@ -195,6 +195,28 @@ class Outputs(FilesTest):
             self.assert_kept(name, *export, "--config", config, "-o", name)
         self.assertIn(b"ship.ada", self.output("room", "export", "b", "--data-dir", "data"))
 
+    def test_a_read_only_file_is_kept_also_behind_a_link(self):
+        self.write("log", LOG)
+        os.chmod(self.write("kept", "old"), 0o444)
+        os.symlink("kept", "soft")
+        for writer in ("export", "csv", SOL, "-o"), ("map", MOON, "--size", "16", "-o"), ("sim", "run", "log", "--save"):
+            for name in "kept", "soft":
+                self.assert_kept("kept", *writer, name)
+        with open("opened", "w") as file:
+            os.chmod("opened", 0o444)
+            self.piped("export", "csv", SOL, "-o", "/dev/stdout", stdout=file)
+        self.assertEqual(pathlib.Path("opened").read_bytes(), self.output("export", "csv", SOL))
+
+    def test_a_link_that_leads_nowhere_is_kept_and_a_sound_one_is_written_through(self):
+        for name, target in ("dangling", "unmounted/table"), ("loop", "loop"):
+            os.symlink(target, name)
+            self.assert_refused(orrery("export", "csv", SOL, "-o", name), 1, name, "leads to no file")
+            self.assertEqual(os.readlink(name), target)
+        os.mkdir("unmounted")
+        self.write("unmounted/table", "old")
+        self.output("export", "csv", SOL, "-o", "dangling")
+        self.assertEqual(pathlib.Path("unmounted/table").read_bytes(), self.output("export", "csv", SOL))
+
     def test_a_redirected_stream_keeps_all_that_goes_to_it(self):
         command = "sim", "run", self.write("log", LOG), "--ticks", "2", "--hashes"
         for name in "/dev/stdout", "/dev/fd/1":
