@@ -68,6 +68,10 @@ Failure lock_error(const std::string& path, int problem) {
   return file_error(ErrorCode::internal, path, "cannot be opened: " + std::generic_category().message(problem));
 }
 
+bool is_stuck_with_journal(const std::string& path) {
+  return has_journal(path) && platform::check_write_access(std::filesystem::path(path).parent_path() / ".") != 0;
+}
+
 // Leaves the draft one plain file. What is wrong with the copy is the source's fault, and the error names that.
 Failure copy_checked(Sqlite& source, const std::string& source_path, const Draft& draft) {
   Sqlite copy(draft.path(), Sqlite::Missing::fail);
@@ -175,6 +179,11 @@ Result<std::unique_ptr<RoomDatabase>> RoomDatabase::open(const std::string& path
     refusal = check_marks(path, whole_of(sqlite, "PRAGMA application_id"), whole_of(sqlite, "PRAGMA user_version"));
     if (!refusal) check_pages(sqlite, path);
   });
+  if (failure && is_stuck_with_journal(path)) {
+    return Error{failure->code, failure->message +
+                                    "; it has a journal, which SQLite cannot apply in a read-only folder, so copy "
+                                    "it and the files beside it to a writable one"};
+  }
   if (failure || refusal) return failure ? *failure : *refusal;
   return database;
 }

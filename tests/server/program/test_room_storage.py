@@ -7,8 +7,9 @@ import os
 import pathlib
 import sqlite3
 import stat
+import subprocess
 
-from harness import Server, orrery, wait_until
+from harness import PATIENCE_S, PROGRAM, Server, environment, orrery, wait_until
 from room_harness import Member, RoomTest, spawn, thrust
 
 KEY = "the key of the first player"
@@ -129,6 +130,23 @@ class Backups(RoomTest):
         self.assertEqual(self.logged_intents()[-1]["entity"], "ship.later")
         # SQLite's header has 2 here for a write-ahead log, which cannot be opened in a read-only folder.
         self.assertEqual((os.listdir(self.data), self.path.read_bytes()[18:20]), (["test.sqlite"], b"\1\1"))
+
+    def test_a_crashed_room_without_its_index_in_a_read_only_folder_names_the_way_out(self):
+        crashed = Server("--data-dir", self.data)
+        with Member(crashed, key=KEY) as ada:
+            self.assertEqual(ada.act(spawn("later")), "ack")
+            crashed.kill()
+        os.remove(f"{self.path}-shm")
+        os.chmod(self.data, 0o500)
+        self.addCleanup(os.chmod, self.data, 0o700)
+        bound_by_modes = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+        if subprocess.run([*bound_by_modes, "test", "!", "-w", self.data], check=False).returncode != 0:
+            self.skipTest("root cannot give up its right to write everywhere")
+        run = subprocess.run([*bound_by_modes, PROGRAM, "room", "export", "test", "--data-dir", self.data],
+                             capture_output=True, timeout=PATIENCE_S, env=environment(), check=False)
+        self.assert_refused(run, 1, "test.sqlite", "read-only folder")
+        os.chmod(self.data, 0o700)
+        self.assertEqual(self.logged_intents()[-1]["entity"], "ship.later")
 
     def test_what_root_restores_belongs_to_the_folders_owner(self):
         try:
