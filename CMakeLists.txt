@@ -5,6 +5,7 @@ option(ORRERY_BUILD_PROGRAM "Build the server and the orrery program, and not th
 option(ORRERY_BUILD_CLIENT "Build the C++ network client even without the program" OFF)
 option(ORRERY_BUILD_TESTS "Build the tests" OFF)
 option(ORRERY_OPTIMIZE_CORE_ONLY "Leave the server, the commands and the tests unoptimised, for a shorter build" OFF)
+option(ORRERY_WHOLE_UNITS "Compile each large library as one unit: sooner from cold, and later after an edit" OFF)
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 
 # Boost brings its own CMake package.
@@ -52,4 +53,8 @@ if(ORRERY_BUILD_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+
+if(ORRERY_WHOLE_UNITS)
+  orrery_compile_whole(orrery_cli orrery_client orrery_engine orrery_formats orrery_procedural orrery_server orrery_service)
 endif()

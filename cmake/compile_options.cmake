@@ -59,6 +59,16 @@ function(orrery_unit target name)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Overrides those units, for each of the targets that this build has. One file's names then shadow another's, to no harm.
+function(orrery_compile_whole)
+  foreach(target ${ARGN})
+    if(TARGET ${target})
+      set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+      target_compile_options(${target} PRIVATE -Wno-shadow)
+    endif()
+  endforeach()
+endfunction()
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   # Where it has paired scalar operations in a vector, Clang 14 can move a load past a store to the same place, and so
   # change a random draw. This turns that pass off; a later -O flag would undo -fno-slp-vectorize.

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kPublishedFormat = "orrery-universe";
 constexpr int kPublishedVersion = 1;
 constexpr std::size_t kTextColumns = 6;
-constexpr std::size_t kColumns = 11;
+constexpr std::size_t kRowColumns = 11;
 constexpr std::size_t kUsualRowBytes = 96;
 constexpr std::size_t kRowsAtOnce = 1024;
 
@@ -43,10 +43,11 @@ void write_catalog(const Catalog& catalog, Write write) {
 }
 
 std::optional<CatalogStar> read_row(std::span<const Json> cells) {
-  if (cells.size() != kColumns) return std::nullopt;
-  for (std::size_t i = 0; i < kColumns; ++i) {
-    const bool fits = i < kTextColumns ? cells[i].as_string() != nullptr
-                                       : cells[i].as_number() != nullptr || (i >= kColumns - 2 && cells[i].is_null());
+  if (cells.size() != kRowColumns) return std::nullopt;
+  for (std::size_t i = 0; i < kRowColumns; ++i) {
+    const bool fits = i < kTextColumns
+                          ? cells[i].as_string() != nullptr
+                          : cells[i].as_number() != nullptr || (i >= kRowColumns - 2 && cells[i].is_null());
     if (!fits) return std::nullopt;
   }
   const auto text = [cells](std::size_t i) { return *cells[i].as_string(); };

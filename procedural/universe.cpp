@@ -22,9 +22,9 @@ namespace {
 
 // One part of a pass, which is made only if it is wanted.
 template <typename Part>
-class Wanted {
+class WantedPart {
  public:
-  Wanted(std::span<const Address> addresses, Layer layer) {
+  WantedPart(std::span<const Address> addresses, Layer layer) {
     const auto is_it = [layer](const Address& address) { return address.layer == layer; };
     if (std::any_of(addresses.begin(), addresses.end(), is_it)) part_.reset(new Part);  // Every byte is written.
   }
@@ -37,9 +37,9 @@ class Wanted {
 };
 
 std::vector<std::string> run_pass(const Terrain& terrain, std::span<const Address> addresses) {
-  const Wanted<Patch> patch(addresses, Layer::none);
-  const Wanted<WaterLayer> water(addresses, Layer::water);
-  const Wanted<BiomeLayer> biome(addresses, Layer::biome);
+  const WantedPart<Patch> patch(addresses, Layer::none);
+  const WantedPart<WaterLayer> water(addresses, Layer::water);
+  const WantedPart<BiomeLayer> biome(addresses, Layer::biome);
   terrain.generate(addresses.front().patch, {patch.get(), water.get(), biome.get()});
   std::vector<std::string> bytes;
   for (const Address& address : addresses) {
@@ -50,7 +50,7 @@ std::vector<std::string> run_pass(const Terrain& terrain, std::span<const Addres
 }
 
 std::string smooth_bytes(const Terrain& terrain, const Address& address) {
-  const Wanted<Patch> patch({&address, 1}, Layer::smooth);
+  const WantedPart<Patch> patch({&address, 1}, Layer::smooth);
   terrain.generate_smooth(address.patch, {patch.get()});
   return patch.bytes();
 }

@@ -31,7 +31,7 @@ function(orrery_test name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${ARG_SOURCES})
   orrery_compile_options(${name}_test)
-  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1> $<$<BOOL:${ORRERY_OPTIMIZE_CORE_ONLY}>:-g0>)
   target_compile_definitions(${name}_test PRIVATE
     ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ORRERY_PROGRAM="${PROJECT_BINARY_DIR}/orrery")
   target_link_libraries(${name}_test PRIVATE orrery_procedural GTest::gmock_main rapidcheck ${ARG_LIBRARIES})

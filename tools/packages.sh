@@ -18,7 +18,7 @@
   format_packages=(git=git clang-format nodejs=node npm=npm)
   lint_packages=(clang clang-tidy python3-flake8 python3-mypy python3-numpy shellcheck=shellcheck)
   clang_packages=(clang)
-  sanitizer_packages=(clang libclang-rt-dev llvm)
+  sanitizer_packages=(clang libclang-rt-dev lld llvm)
   wasm_packages=(binaryen clang lld llvm wasi-libc libc++-dev-wasm32 libclang-rt-dev-wasm32 nodejs=node)
   # The program with its viewer.
   build_packages=("${native_packages[@]}" "${wasm_packages[@]}" npm=npm)

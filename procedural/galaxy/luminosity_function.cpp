@@ -35,14 +35,14 @@ double primary_share(double mass_suns) {
 }
 
 // The part of one stage of one track that lies within a band and within a population's ages.
-struct Stretch {
+struct LifeStretch {
   std::uint32_t stage;
   double from_progress;
   double to_progress;
 };
 
 struct BandTable {
-  std::vector<Stretch> stretches;
+  std::vector<LifeStretch> stretches;
   std::vector<double> sums;               // Of the weights up to and with each stretch.
   std::vector<std::uint32_t> thresholds;  // The same as shares of 2^32.
   double share = 0;
@@ -81,16 +81,16 @@ class LuminosityFunction {
     for (std::size_t band = 0; band < kBandCount; ++band) {
       const double at_floor = (log_floors_[band] - stage.from_log_luminosity) / slope;
       const double at_ceiling = (log_floors_[band + 1] - stage.from_log_luminosity) / slope;
-      const Stretch in_band = {static_cast<std::uint32_t>(stages.size() - 1),
-                               math::max(math::min(at_floor, at_ceiling), 0),
-                               math::min(math::max(at_floor, at_ceiling), 1)};
+      const LifeStretch in_band = {static_cast<std::uint32_t>(stages.size() - 1),
+                                   math::max(math::min(at_floor, at_ceiling), 0),
+                                   math::min(math::max(at_floor, at_ceiling), 1)};
       if (in_band.from_progress >= in_band.to_progress) continue;
       note_brightness(stage, in_band, band);
       for (const Population population : kPopulations) add(population, band, in_band, weight);
     }
   }
 
-  void add(Population population, std::size_t band, Stretch stretch, double weight) {
+  void add(Population population, std::size_t band, LifeStretch stretch, double weight) {
     const Stage& stage = stages[stretch.stage];
     const PopulationFacts& facts = facts_of(population);
     const double duration_yr = stage.to_yr - stage.from_yr;
@@ -105,7 +105,7 @@ class LuminosityFunction {
   }
 
   // A bound: the stretch's greatest luminosity, with its scatter, at the temperature that shows the most of it.
-  void note_brightness(const Stage& stage, const Stretch& stretch, std::size_t band) {
+  void note_brightness(const Stage& stage, const LifeStretch& stretch, std::size_t band) {
     constexpr double kMostVisibleK = 7220;
     const double end =
         stage.to_log_luminosity > stage.from_log_luminosity ? stretch.to_progress : stretch.from_progress;
@@ -151,7 +151,7 @@ DrawnPrimary draw_primary(Stream& stream, Population population, int band, doubl
   const LuminosityFunction& function = luminosity_function();
   const BandTable& table = function.tables[index_of(population)][static_cast<std::size_t>(band)];
   const auto chosen = std::lower_bound(table.thresholds.begin(), table.thresholds.end(), stream.next());
-  const Stretch& stretch = table.stretches[static_cast<std::size_t>(chosen - table.thresholds.begin())];
+  const LifeStretch& stretch = table.stretches[static_cast<std::size_t>(chosen - table.thresholds.begin())];
   const Stage& stage = function.stages[stretch.stage];
   const double progress = stream.uniform(stretch.from_progress, stretch.to_progress);
   const double extra_mass = stream.uniform(-0.5, 0.5) * function.log_mass_step;

@@ -19,7 +19,7 @@ struct Round {
   std::size_t rim_samples;
   std::size_t inner_samples;
 };
-constexpr std::array<Round, 3> kRounds = {{{8192, 5, 0}, {1024, 16, 24}, {160, 96, 320}}};
+constexpr std::array<Round, 3> kSearchRounds = {{{8192, 5, 0}, {1024, 16, 24}, {160, 96, 320}}};
 
 struct RankedSpot {
   Spot spot;
@@ -39,12 +39,12 @@ class SiteSearch {
   Result<SiteList> run() {
     // Their list runs across the region, and all of that must keep its share.
     const std::vector<Spot>& spots = candidates_.spots;
-    ranked_.resize(query_.summit ? spots.size() : std::min(spots.size(), query_.share_of(kRounds.front().sites)));
+    ranked_.resize(query_.summit ? spots.size() : std::min(spots.size(), query_.share_of(kSearchRounds.front().sites)));
     for (std::size_t i = 0; i < ranked_.size(); ++i) ranked_[i].spot = spots[i * spots.size() / ranked_.size()];
     if (query_.summit) climb();
-    for (const Round& round : kRounds) {
+    for (const Round& round : kSearchRounds) {
       const std::size_t count = query_.share_of(round.sites);
-      &round == &kRounds.back() ? choose_finalists(count) : keep_best(count);
+      &round == &kSearchRounds.back() ? choose_finalists(count) : keep_best(count);
       look_closer(round);
       sort();
       if (should_stop_ && should_stop_()) return Error{ErrorCode::cancelled, "the search for sites was cancelled"};

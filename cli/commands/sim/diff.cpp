@@ -7,7 +7,7 @@
 namespace orrery::cli {
 namespace {
 
-struct DiffFlags {
+struct SimDiffFlags {
   std::string first;
   std::string second;
   bool json = false;
@@ -30,7 +30,7 @@ std::string shown_value(const Json& value) {
   return value["frame"].is_null() ? value.canonical() : "present";
 }
 
-Exit run_diff(const DiffFlags& flags) {
+Exit run_sim_diff(const SimDiffFlags& flags) {
   const Result<Json> first = read_any_state(flags.first);
   if (!first) return failed(first.error().message);
   const Result<Json> second = read_any_state(flags.second);
@@ -46,12 +46,12 @@ Exit run_diff(const DiffFlags& flags) {
 }  // namespace
 
 void add_sim_diff(Command& sim) {
-  const auto flags = std::make_shared<DiffFlags>();
+  const auto flags = std::make_shared<SimDiffFlags>();
   Command command = sim.subcommand("diff", "List the fields in which two states differ, and exit 1 if any does");
   command.option("FIRST", flags->first, "A save, or what 'sim run' printed").value_name("FILE").required();
   command.option("SECOND", flags->second, "Another").value_name("FILE").required();
   command.flag("--json", flags->json, "Print one object a line");
-  command.on_run([flags] { return run_diff(*flags); });
+  command.on_run([flags] { return run_sim_diff(*flags); });
 }
 
 }  // namespace orrery::cli
